@@ -1,0 +1,102 @@
+"""Port names, and the 0/1 values that users give them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from .errors import InputError, InputTypeError
+from .text import clipped, counted, name_list
+
+_BITS: dict[Any, int] = {0: 0, 1: 1}
+
+
+def positional_names(count: int) -> tuple[str, ...]:
+    """The names `x1` to `xn` that unnamed inputs show as."""
+    return tuple(f"x{position + 1}" for position in range(count))
+
+
+def checked_name(name: object, role: str) -> str:
+    """Return `name` if it can name a port or a gate."""
+    if not isinstance(name, str):
+        raise InputTypeError(f"the name of {role} must be text, not {clipped(repr(name))}")
+    if not name:
+        raise InputError(f"the name of {role} is empty; give it at least one character")
+    return str(name)
+
+
+def port_names(names: str | Iterable[str], role: str = "input") -> tuple[str, ...]:
+    """Read distinct names from a list, or from text such as `"a b"` or `"a, b"`."""
+    if isinstance(names, str):
+        names = re.findall(r"[^\s,]+", names)
+    elif not isinstance(names, Iterable) or isinstance(names, set | frozenset):
+        raise InputTypeError(f"{role} names must be an ordered list or text, such as 'a b'")
+    result = tuple(checked_name(name, f"an {role}") for name in names)
+    if len(set(result)) < len(result):
+        repeated = (name for name, count in Counter(result).items() if count > 1)
+        raise InputError(f"{role} names repeat: {name_list(repeated)}; name each {role} once")
+    return result
+
+
+def output_index(outputs: Sequence[str], output: str | None) -> int:
+    """The position of the output that `output=` picks, or of the only one."""
+    if output is None and len(outputs) == 1:
+        return 0
+    if output is None:
+        raise InputError(
+            f"there are {counted(len(outputs), 'output')} ({name_list(outputs)}); "
+            "pick one with output="
+        )
+    if output not in outputs:
+        raise InputError(f"there is no output {output!r}; the outputs are {name_list(outputs)}")
+    return outputs.index(output)
+
+
+def checked_bit(value: object, subject: str) -> int:
+    """Return 0 or 1 for a value that equals one of them."""
+    try:
+        return _BITS[value]
+    except (KeyError, TypeError):
+        raise InputError(f"{subject} must be 0 or 1, not {clipped(repr(value))}") from None
+
+
+def check_names_given(wanted: Sequence[str], given: Mapping[str, object], role: str) -> None:
+    """Refuse a mapping whose keys are not exactly the wanted names."""
+    known = set(wanted)
+    problems = []
+    if missing := [name for name in wanted if name not in given]:
+        problems.append(f"missing {role}: {name_list(missing)}")
+    if unknown := [name for name in given if name not in known]:
+        problems.append(f"unknown {role}: {name_list(unknown)}")
+    if problems:
+        raise InputError(f"{'; '.join(problems)}. Give one value for each of: {name_list(wanted)}")
+
+
+def input_bits(inputs: Sequence[str], values: Mapping[str, object]) -> list[int]:
+    """The value of each input, in port order."""
+    if type(values) is not dict:
+        if not isinstance(values, Mapping):
+            raise InputTypeError(
+                f"input values must be a dict from name to 0 or 1, not {type(values).__name__}; "
+                f"the inputs are {name_list(inputs)}"
+            )
+        values = dict(values)  # a defaultdict would invent what is missing
+    try:
+        if len(values) == len(inputs):
+            return [_BITS[values[name]] for name in inputs]
+    except (KeyError, TypeError):
+        pass
+    check_names_given(inputs, values, "input")
+    return [checked_bit(values[name], f"input {name!r}") for name in inputs]
+
+
+def checked_count(value: object, option: str, least: int = 0) -> int:
+    """Return an option's value if it is a whole number of at least `least`."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise InputTypeError(f"{option} must be a whole number, not {clipped(repr(value))}")
+    count: int = value.__index__()
+    if count < least:
+        raise InputError(f"{option} must be at least {least}, not {count}")
+    return count

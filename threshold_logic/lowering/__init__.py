@@ -1,0 +1,18 @@
+"""Threshold gates as two-input AND and XOR: the one lowering behind simulation, CNF and export."""
+
+from .circuits import Lowered, lower, lower_into
+from .gates import lower_gate
+from .network import AND_NODE, FALSE, SOURCE_NODE, TRUE, XOR_NODE, LogicNetwork
+
+__all__ = [
+    "AND_NODE",
+    "FALSE",
+    "SOURCE_NODE",
+    "TRUE",
+    "XOR_NODE",
+    "LogicNetwork",
+    "Lowered",
+    "lower",
+    "lower_gate",
+    "lower_into",
+]

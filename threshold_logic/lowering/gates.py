@@ -1,0 +1,50 @@
+"""Choosing, for each kind of gate, the cheaper of its decision diagram and an adder tree."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from threshold_logic.core import Gate
+
+from .adders import add_adder_tree, adder_tree_operations
+from .diagrams import Diagram, add_diagram, decision_diagram
+from .forms import PositiveForm, positive_form
+from .network import LogicNetwork
+
+
+class Plan(NamedTuple):
+    """How one kind of gate is lowered."""
+
+    form: PositiveForm
+    is_and: bool
+    is_or: bool
+    diagram: Diagram | None  # None with neither flag: the adder tree
+
+
+def plan_for(gate: Gate) -> Plan:
+    """The gate's plan, worked out once and kept on the gate."""
+    plan: Plan | None = vars(gate).get("_plan")
+    if plan is None:
+        form = positive_form(gate)
+        is_and = sum(form.weights) == form.bound
+        is_or = form.bound == 1
+        diagram = None
+        if not (is_and or is_or):
+            budget = adder_tree_operations(form.weights)
+            diagram = decision_diagram(form.weights, form.bound, budget)
+        plan = vars(gate)["_plan"] = Plan(form, is_and, is_or, diagram)
+    return plan
+
+
+def lower_gate(network: LogicNetwork, gate: Gate, literals: Sequence[int]) -> int:
+    """Add a gate that reads `literals` to the network, and return its output's literal."""
+    (positions, inverted, weights, bound), is_and, is_or, diagram = plan_for(gate)
+    operands = [literals[p] ^ flip for p, flip in zip(positions, inverted, strict=True)]
+    if is_and:
+        return network.all_of(operands)
+    if is_or:
+        return network.any_of(operands)
+    if diagram is not None:
+        return add_diagram(network, diagram, operands)
+    return add_adder_tree(network, weights, bound, operands)
