@@ -1,0 +1,1 @@
+"""Threshold synthesis: `optimize` and its passes."""
