@@ -1,0 +1,15 @@
+"""Hypothesis strategies for gates, circuits, truth tables and expressions.
+
+They shrink to small cases, and a failing example prints as code that can be pasted. They aim
+at what breaks logic code: sums that tie with the threshold, parity, constants, shared wires,
+and weights that no float holds.
+"""
+
+from threshold_logic.core.extras import needs_extra
+
+with needs_extra("testing", "threshold_logic.strategies"):
+    from ._circuits import circuits
+    from ._gates import gates
+    from ._tables import assignments, truth_tables
+
+__all__ = ["assignments", "circuits", "gates", "truth_tables"]
