@@ -1,0 +1,114 @@
+"""A truth table as gates, by splitting it on one input after another.
+
+Equal and opposite parts are built once, so this is a decision diagram: parity or an adder stays
+small, and no table takes more than about 4 * 2^n / n gates.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import comb
+
+from ..core.draft import FALSE, TRUE, Draft
+from ..core.errors import LimitError
+from ..core.progress import Progress
+from ..core.table import TruthTable, input_mask
+
+MAX_TABLE_PARTS = 2_000_000
+
+
+def add_table(draft: Draft, table: TruthTable, sources: Sequence[int]) -> list[int]:
+    """Add gates for each output, with don't-cares as 0, and return their literals."""
+    with Progress("Turning the table into gates") as progress:
+        splitter = _Splitter(draft, sources, progress)
+        return [splitter.output(table.ones(output)) for output in table.outputs]
+
+
+class _Splitter:
+    """A part is a column over the last `width` inputs; its first input picks a half."""
+
+    def __init__(self, draft: Draft, sources: Sequence[int], progress: Progress) -> None:
+        self._draft, self._sources, self._progress = draft, sources, progress
+        self._full = [(1 << (1 << width)) - 1 for width in range(len(sources) + 1)]
+        self._built: dict[tuple[int, int], int] = {}
+
+    def output(self, column: int) -> int:
+        vote = self._vote(column)
+        return self._part(column, len(self._sources)) if vote is None else vote
+
+    def _vote(self, column: int) -> int | None:
+        """One gate, if the column is "at least k of these inputs or their inverses"."""
+        width = len(self._sources)
+        voters: list[tuple[int, int]] = []  # (literal, its column)
+        for position, literal in enumerate(self._sources):
+            mask = input_mask(position, width)
+            lean = 2 * (column & mask).bit_count() - column.bit_count()
+            if lean:
+                voters.append((literal, mask) if lean > 0 else (literal ^ 1, mask ^ self._full[-1]))
+        rows, needed = column.bit_count() >> (width - len(voters)), len(voters) + 1
+        while rows > 0:
+            needed -= 1
+            rows -= comb(len(voters), needed)
+        if rows or len(voters) < 2:
+            return None
+        reached = [self._full[-1]] + [0] * needed  # the rows with at least 0, 1, ... votes
+        for _, mask in voters:
+            for votes in range(needed, 0, -1):
+                reached[votes] |= reached[votes - 1] & mask
+        if reached[needed] != column:
+            return None
+        return self._draft.at_least(needed, [literal for literal, _ in voters])
+
+    def _halves(self, column: int, width: int) -> tuple[int, int]:
+        return column & self._full[width - 1], column >> (1 << (width - 1))
+
+    def _part(self, column: int, width: int) -> int:
+        # The recursion is as deep as the table has inputs, 32 at most.
+        if not column or column == self._full[width]:
+            return TRUE if column else FALSE
+        if (known := self._built.get((column, width))) is not None:
+            return known
+        if (known := self._built.get((column ^ self._full[width], width))) is not None:
+            return known ^ 1
+        if len(self._built) >= MAX_TABLE_PARTS:
+            raise LimitError(
+                f"the table has too little structure: its circuit passes the limit of "
+                f"{MAX_TABLE_PARTS:,} multiplexers. Give the function as an expression or a netlist."
+            )
+        self._progress.advance()
+        literal = self._built[column, width] = self._split(column, width)
+        return literal
+
+    def _split(self, column: int, width: int) -> int:
+        draft, select, full = self._draft, self._sources[-width], self._full[width - 1]
+        low, high = self._halves(column, width)
+        if low == high:
+            return self._part(low, width - 1)
+        if low ^ high == full and low not in (0, full):
+            return draft.xor(select, self._part(low, width - 1))
+        if not low or not high:
+            return self._chain(column, width, FALSE)
+        if full in (low, high):
+            return self._chain(column, width, TRUE)
+        otherwise, then = self._part(low, width - 1), self._part(high, width - 1)
+        if low & high == low:  # otherwise | select & then
+            return draft.gate((select, then, otherwise), (1, 1, 2), 1)
+        if low & high == high:
+            return draft.gate((select ^ 1, otherwise, then), (1, 1, 2), 1)
+        return draft.ite(select, then, otherwise)
+
+    def _chain(self, column: int, width: int, decider: int) -> int:
+        """One AND (or OR) over all the leading inputs that can force a 0 (or a 1)."""
+        literals = []
+        while width:
+            low, high = self._halves(column, width)
+            forced = self._full[width - 1] if decider == TRUE else 0
+            if low != high:
+                if forced not in (low, high):
+                    literals.append(self._part(column, width))
+                    break
+                literals.append(self._sources[-width] ^ (high == forced) ^ decider)
+            column, width = high if low == forced else low, width - 1
+        if len(literals) == 1:
+            return literals[0]
+        return self._draft.or_(literals) if decider == TRUE else self._draft.and_(literals)

@@ -1,0 +1,112 @@
+"""What to tell someone whose expression stops making sense at a token."""
+
+from __future__ import annotations
+
+from ..core.errors import ParseError
+from .tokens import STRENGTH, Token, Tokens
+
+COMPARISONS = (">", ">=", "<", "<=")
+STARTS_OPERAND = frozenset({"name", "number", "true", "false", "not", "(", "["})
+
+_FOR_SIGN = {
+    "==": "'==' is not an operator; write a <-> b for 'equal', or y = ... to name an output",
+    "!=": "'!=' is not an operator; write a ^ b for 'different'",
+    ">>": "'>>' is not an operator; write a -> b for 'implies'",
+    "<<": "'<<' is not an operator; write b -> a for 'a is implied by b'",
+    "{": "'{' is not part of the language; group with ( )",
+    ".": "'.' is not an operator; write & for AND, or load a netlist file with read(path)",
+    "/": "'/' is not an operator; write ~a for NOT, or load a netlist file with read(path)",
+}
+_COMPARISON = (
+    "a comparison needs a gate's square brackets, as in [a + b > 1]; outside them + means OR, "
+    "and 'implies' is ->"
+)
+_MINUS = "'-' belongs inside a gate, as in [a - b > 0]; write ~a for NOT"
+
+
+def missing_operand(tokens: Tokens) -> ParseError:
+    """The error for a token that stands where an operand should."""
+    token = tokens.next
+    if token.kind == "minus":
+        return tokens.error(_MINUS)
+    if token.kind == "prime":
+        return tokens.error(f"{token.shown} goes after what it negates; write a' or ~a")
+    return _foreign(tokens) or tokens.error(
+        f"expected a name, 0, 1 or '(' but found {token.shown}; add the missing operand"
+    )
+
+
+def after_expression(tokens: Tokens, opener: Token | None) -> ParseError:
+    """The error for a token that neither continues an expression nor ends it."""
+    token = tokens.next
+    if token.kind in STARTS_OPERAND:
+        return tokens.error(
+            f"an operator is missing before {token.shown}; put & or | there, or use "
+            'dialect="textbook", where AB means A & B'
+        )
+    if token.kind in COMPARISONS:
+        return tokens.error(_COMPARISON)
+    if token.kind == "minus":
+        return tokens.error(_MINUS)
+    if token.kind == "=":
+        return tokens.error(
+            "'=' only names an output, as in y = a & b, one to a line; write a <-> b for 'equal'"
+        )
+    if token.kind == ",":
+        return tokens.error("',' only separates a call's arguments; separate outputs with ';'")
+    if foreign := _foreign(tokens):
+        return foreign
+    if opener is None:
+        return tokens.error(f"{token.shown} closes nothing; remove it, or open it earlier")
+    return tokens.error(f"this '(' is not closed; add ')' before {token.shown}", opener)
+
+
+def inside_gate(tokens: Tokens, opener: Token, compared: bool) -> ParseError:
+    """The error for a token that neither continues a gate's sum nor ends it."""
+    token = tokens.next
+    if token.kind == "]":
+        return tokens.error(
+            "a gate needs a comparison, as in [a + b > 1]; to group, use ( ) and not [ ]"
+        )
+    if token.kind in COMPARISONS:
+        return tokens.error("a gate has one comparison; join two gates with &")
+    if token.text in ("=", "==", "!=", "=>"):
+        return tokens.error(
+            f"a gate compares with >, >=, < or <=, not {token.shown}; "
+            "for equality write exactly(k, ...)"
+        )
+    if token.kind in STRENGTH or token.kind in STARTS_OPERAND:
+        return tokens.error(
+            f"expected +, - or a comparison but found {token.shown}; a gate's term is a weight "
+            "and one operand, so put logic in parentheses: [2(a & b) + c > 1]"
+        )
+    if token.text == "/":
+        return tokens.error("a fraction goes before its operand; write 1/2*a")
+    if token.kind == ",":
+        return tokens.error("',' cannot stand in a gate; write numbers like 1000 or 0.5")
+    wanted = "']'" if compared else "a comparison and ']'"
+    return _foreign(tokens) or tokens.error(
+        f"this '[' is not closed; add {wanted} before {token.shown}", opener
+    )
+
+
+def _foreign(tokens: Tokens) -> ParseError | None:
+    """The error for a token that is wrong wherever it stands."""
+    token = tokens.next
+    if token.kind == "long name":
+        return tokens.error(
+            f"{token.shown} is not a textbook name, which is one letter with optional digits; "
+            "rename it, or use the standard dialect"
+        )
+    if token.kind != "unknown":
+        return None
+    if token.text in _FOR_SIGN:
+        return tokens.error(_FOR_SIGN[token.text])
+    # The token may be a word with one stray character in it.
+    strays = (i for i, c in enumerate(token.text) if not (("_" if i else "") + c).isidentifier())
+    offset = next(strays, 0)
+    return tokens.error(
+        f"{token.text[offset]!r} is not part of the language; names are letters, digits and _, "
+        "and the operators are ~ & ^ | -> <->",
+        token._replace(start=token.start + offset),
+    )
