@@ -1,0 +1,55 @@
+"""Names and numbers cut to a length that a picture can hold."""
+
+from __future__ import annotations
+
+import unicodedata
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+
+from ..core.exact import Number, number_text
+from ..core.text import printable
+
+MINUS = "−"
+
+
+def short_name(name: str, most: int = 24) -> str:
+    """Cut the middle out of a long name, so that a bus index at its end survives.
+
+    >>> short_name("datapath.accumulator[12]", 12)
+    'datapa…r[12]'
+    """
+    text = printable(name)
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+
+
+def short_number(value: Number, most: int = 9) -> str:
+    """Write a number exactly if that is short, and otherwise rounded and marked so.
+
+    >>> short_number(-2), short_number(10**30), short_number(2**64)
+    ('−2', '1e30', '≈1.84e19')
+    """
+    text = number_text(value)
+    if len(text.lstrip("-")) > most:
+        context = Context(prec=3, Emin=MIN_EMIN, Emax=MAX_EMAX)
+        rounded = context.divide(Decimal(value.numerator), Decimal(value.denominator))
+        digits = f"{context.normalize(rounded):g}".replace("e+", "e")
+        text = digits if rounded == value else f"≈{digits}"
+    return text.replace("-", MINUS)
+
+
+def text_width(text: str, size: float) -> float:
+    """A width that the text stays within in the common sans-serif fonts."""
+    return size * sum(map(_ems, text))
+
+
+def _ems(character: str) -> float:
+    if character in " .,:;'|!ijl":
+        return 0.34
+    if character in "()[]/-frt":
+        return 0.42
+    if character in "mwMW@%…":
+        return 1.0
+    if character.isdecimal() or character in "Σ_" or "a" <= character <= "z":
+        return 0.64
+    if character.isascii() or character in "−≤≈":
+        return 0.84
+    return 0.0 if unicodedata.combining(character) else 1.1
