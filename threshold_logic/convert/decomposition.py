@@ -73,7 +73,7 @@ class _Splitter:
         if len(self._built) >= MAX_TABLE_PARTS:
             raise LimitError(
                 f"the table has too little structure: its circuit passes the limit of "
-                f"{MAX_TABLE_PARTS:,} multiplexers. Give the function as an expression or a netlist."
+                f"{MAX_TABLE_PARTS:,} multiplexers. Give it as an expression or a netlist."
             )
         self._progress.advance()
         literal = self._built[column, width] = self._split(column, width)

@@ -1,0 +1,5 @@
+"""The `threshold-logic` command."""
+
+from .app import main
+
+__all__ = ["main"]

@@ -1,0 +1,120 @@
+"""What the commands share: their options, loading an expression or a file, and printing."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+from enum import StrEnum
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..convert import Function, as_function
+from ..core.circuit import Circuit
+from ..core.errors import InputError, MissingFileError, ParseError
+from ..core.exact import number_text
+from ..core.text import clipped, printable
+from ..expressions import Expr, parse
+from ..expressions.tokens import is_name
+
+
+class Dialect(StrEnum):
+    """The choices of `--dialect`."""
+
+    standard = "standard"
+    textbook = "textbook"
+
+
+SOURCE_HELP = "An expression such as 'a & ~b', or a netlist, table or expression file."
+
+Source = Annotated[str, typer.Argument(metavar="SOURCE", help=SOURCE_HELP, show_default=False)]
+DialectOption = Annotated[
+    Dialect, typer.Option("--dialect", help="textbook reads AB + A'C as A & B | ~A & C.")
+]
+InputsOption = Annotated[
+    str | None, typer.Option("--inputs", metavar="NAMES", help="The input order, as in 'a,b,cin'.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+
+_EXPRESSION_SUFFIXES = ("", ".expr", ".txt")
+_TABLE_SUFFIXES = (".csv", ".pla")
+# An expression has a dot or a slash only in a comment or in a gate's numbers.
+_PATH_SIGN, _EXPRESSION_SIGN = re.compile(r"[./\\]"), re.compile(r"[#<>≤≥\n]")
+
+
+def load_function(source: str, *, inputs: str | None = None, dialect: str = "standard") -> Function:
+    """The function that an argument stands for. A table file keeps its don't-cares."""
+    dialect = str(dialect)
+    if source == "-":
+        return as_function(_parse_file(sys.stdin.buffer.read(), "<stdin>", dialect), inputs=inputs)
+    if not _is_path(source):
+        return as_function(source, inputs=inputs, dialect=dialect)
+    path = Path(source)
+    if path.suffix.lower() in _EXPRESSION_SUFFIXES:
+        return as_function(_parse_file(path.read_bytes(), source, dialect), inputs=inputs)
+    from .. import formats
+
+    is_table = source.lower().removesuffix(".gz").endswith(_TABLE_SUFFIXES)
+    return as_function(formats.read_table(path) if is_table else formats.read(path), inputs=inputs)
+
+
+def load_circuit(source: str, *, inputs: str | None = None, dialect: str = "standard") -> Circuit:
+    """The circuit that an argument stands for."""
+    if source.lower().removesuffix(".gz").endswith(".pla") and _is_path(source):
+        from .. import formats
+
+        return as_function(formats.read(source), inputs=inputs).circuit
+    return load_function(source, inputs=inputs, dialect=dialect).circuit
+
+
+def _is_path(source: str) -> bool:
+    """Whether an argument names a file. One that only looks like a path is a missing file."""
+    if os.path.exists(source) and not os.path.isdir(source):
+        if is_name(source):
+            raise InputError(
+                f"{source!r} is both a file and a variable; write ./{source} for the file, "
+                f"or '({source})' for the variable"
+            )
+        return True
+    if not _PATH_SIGN.search(source) or _EXPRESSION_SIGN.search(source):
+        return False
+    if os.path.isdir(source):
+        raise InputError(f"{source} is a folder; name a file in it")
+    if re.search(r"[&|^+=']", source) and not re.search(r"\.[A-Za-z]{2,}$", source):
+        return False  # such as A.B + C, for which the parser has better advice
+    raise MissingFileError(
+        f"{clipped(source, 200)}: no such file. Check the path; an expression has no '.' or '/' "
+        "outside a gate's numbers"
+    )
+
+
+def _parse_file(content: bytes, name: str, dialect: str) -> Expr:
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise ParseError("this is not UTF-8 text; save the file as UTF-8", name, line) from None
+    return parse(text, dialect=dialect, source=name)
+
+
+def print_json(value: object) -> None:
+    """Print one JSON value. A fraction is exact text such as `"1/3"`."""
+    digits = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)  # weights have any size
+    try:
+        print(json.dumps(value, default=_json_number))
+    finally:
+        sys.set_int_max_str_digits(digits)
+
+
+def _json_number(value: Fraction) -> int | str:
+    return value.numerator if value.denominator == 1 else number_text(value)
+
+
+def complain(message: str) -> None:
+    """Print lines to stderr, with control characters spelled out."""
+    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
