@@ -1,0 +1,66 @@
+"""Stopping long work on time, or at Ctrl-C."""
+
+from __future__ import annotations
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from numbers import Real
+from typing import TypeVar
+
+from threshold_logic.core import InputError, InputTypeError, UndecidedError
+from threshold_logic.core.text import clipped
+
+Result = TypeVar("Result")
+
+_GRACE_SECONDS = 0.3  # so that a job too quick to look at the clock is never cut short
+_POLL_SECONDS = 0.05
+
+
+class Deadline:
+    """The time that a job has left. Long loops call `check` several times a second."""
+
+    def __init__(self, timeout: float | None = None) -> None:
+        if timeout is not None and (isinstance(timeout, bool) or not isinstance(timeout, Real)):
+            raise InputTypeError(f"timeout must be seconds or None, not {clipped(repr(timeout))}")
+        if timeout is not None and not timeout >= 0:
+            raise InputError(f"timeout must be at least 0 seconds, not {timeout}")
+        self._timeout = timeout
+        self._end = math.inf if timeout is None else time.monotonic() + timeout
+        self._worker: threading.Thread | None = None
+
+    def check(self, grace: float = 0.0) -> None:
+        """Raise `UndecidedError` once the time is up."""
+        if time.monotonic() >= self._end + grace:
+            raise UndecidedError(f"there was no answer within {self._timeout} s; raise timeout=")
+
+    def enforce(self, job: Callable[[], Result]) -> Result:
+        """Run a job so that the timeout holds even in steps that never call `check`."""
+        return job() if self._timeout is None else self.in_worker(job)
+
+    def in_worker(self, job: Callable[[], Result]) -> Result:
+        """Run a job in a thread, which stops at its next `check` if the caller gives up.
+
+        The solver needs this: Ctrl-C during a call from the main thread leaves SIGINT blocked.
+        """
+        if threading.current_thread() is self._worker:
+            return job()
+        future: Future[Result] = Future()
+        self._worker = threading.Thread(target=_fulfil, args=(future, job), daemon=True)
+        try:
+            self._worker.start()
+            while not wait([future], _POLL_SECONDS).done:
+                self.check(_GRACE_SECONDS)
+        except BaseException:
+            self._end = -math.inf
+            raise
+        return future.result()
+
+
+def _fulfil(future: Future[Result], job: Callable[[], Result]) -> None:
+    try:
+        future.set_result(job())
+    except BaseException as error:
+        future.set_exception(error)

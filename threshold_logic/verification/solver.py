@@ -1,0 +1,106 @@
+"""CaDiCaL on the part of a logic network that its questions reach."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from threshold_logic.lowering import SOURCE_NODE
+
+from .clauses import node_clauses
+from .deadline import Deadline
+
+_SLICE_SECONDS = 0.1
+_FIRST_SLICE = 100  # conflicts
+
+
+class Nodes(Protocol):
+    """The arrays of a `LogicNetwork`, or anything laid out like them."""
+
+    @property
+    def source_count(self) -> int: ...
+    @property
+    def kinds(self) -> Sequence[int]: ...
+    @property
+    def left(self) -> Sequence[int]: ...
+    @property
+    def right(self) -> Sequence[int]: ...
+
+
+class Solver:
+    """Answers questions about a network's literals, loading each node when first needed.
+
+    Call `solve` from `Deadline.in_worker`.
+    """
+
+    def __init__(self, network: Nodes, deadline: Deadline) -> None:
+        from pysat.solvers import Cadical195
+
+        self._network, self._deadline = network, deadline
+        self._cadical = Cadical195(bootstrap_with=[(-1,)])
+        self._variables = {0: 1}
+        self._sources: list[tuple[int, int]] = []  # each loaded source's position and variable
+
+    def __len__(self) -> int:
+        return len(self._variables)
+
+    def require_any(self, literals: Iterable[int]) -> None:
+        """From now on, one of the literals must be true."""
+        self._cadical.add_clause([self._load(literal) for literal in literals])
+
+    def solve(self, assumed: Iterable[int] = (), conflicts: float = math.inf) -> bool | None:
+        """Whether some row makes the literals true; `None` if the conflicts run out first.
+
+        CaDiCaL cannot be interrupted and holds the GIL, so it runs in short slices.
+        """
+        assumptions, size = [self._load(literal) for literal in assumed], _FIRST_SLICE
+        while conflicts > 0:
+            self._deadline.check()
+            started = time.monotonic()
+            self._cadical.conf_budget(int(min(size, conflicts)))
+            answer: bool | None = self._cadical.solve_limited(assumptions)
+            if answer is not None:
+                return answer
+            conflicts -= size
+            size = 2 * size if time.monotonic() - started < _SLICE_SECONDS else size // 2 + 1
+        return None
+
+    def assigned(self) -> list[tuple[int, int]]:
+        """After `solve` said yes: the position and value of each source that was loaded."""
+        model = self._cadical.get_model()
+        known = len(model)  # a variable in no clause may be past its end
+        return [(at, int(v <= known and model[v - 1] > 0)) for at, v in self._sources]
+
+    def row(self) -> list[int]:
+        """After `solve` said yes: a value for every source."""
+        row = [0] * self._network.source_count
+        for position, value in self.assigned():
+            row[position] = value
+        return row
+
+    def _load(self, literal: int) -> int:
+        """Add the clauses of a literal's cone, and return its signed variable."""
+        variables, add = self._variables, self._cadical.add_clause
+        kinds, left, right = self._network.kinds, self._network.left, self._network.right
+        stack = [literal >> 1] if literal >> 1 not in variables else []
+        while stack:
+            node = stack[-1]
+            a, b, variable = left[node], right[node], len(variables) + 1
+            if kinds[node] == SOURCE_NODE:
+                self._sources.append((node - 1, variable))
+            elif (x := variables.get(a >> 1)) is None:
+                stack.append(a >> 1)
+                continue
+            elif (y := variables.get(b >> 1)) is None:
+                stack.append(b >> 1)
+                continue
+            else:
+                signed = -x if a & 1 else x, -y if b & 1 else y
+                for clause in node_clauses(kinds[node], variable, *signed):
+                    add(clause)
+            variables[stack.pop()] = variable
+            if not variable % 16384:
+                self._deadline.check()
+        return -variables[literal >> 1] if literal & 1 else variables[literal >> 1]

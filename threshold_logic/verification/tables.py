@@ -1,0 +1,88 @@
+"""Comparing a truth table with another function, on the rows that both specify."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from threshold_logic.convert import Function
+from threshold_logic.core import TruthTable
+from threshold_logic.core.table import input_mask
+from threshold_logic.lowering import LogicNetwork, lower_into
+
+from .deadline import Deadline
+from .exhaustive import Stretch, lowest_bit, row_bits, stretches
+from .matching import Matching
+
+
+def table_difference(
+    first: Function, second: Function, matching: Matching, deadline: Deadline
+) -> list[int] | None:
+    """A row of the shared inputs on which two functions differ; one or both are tables."""
+    pairs = list(enumerate(matching.outputs))
+    table, other, order, other_order = first.table, second, matching.first, matching.second
+    if table is None:
+        pairs = sorted((theirs, ours) for ours, theirs in pairs)
+        table, other, order, other_order = second.table, first, other_order, order
+    assert table is not None
+    place = {shared: position for position, shared in enumerate(order)}
+    places = [place[shared] for shared in other_order]
+    partners = [partner for _, partner in pairs]
+    if other.table is None:
+        network = LogicNetwork(len(order))
+        sinks = lower_into(network, other.circuit, [network.sources[p] for p in places]).sinks
+        index = _against_rows(table, stretches(network, [sinks[p] for p in partners], deadline))
+    else:
+        index = _against_table(table, other.table, places, partners, deadline)
+    if index is None:
+        return None
+    bits = row_bits(index, len(order))
+    return [bits[place[shared]] for shared in range(len(order))]
+
+
+def _against_rows(table: TruthTable, rows: Iterator[Stretch]) -> int | None:
+    for start, count, columns in rows:
+        for output, column in enumerate(columns):
+            ones, open_rows = _masks(table, output, start, count)
+            if wrong := (ones ^ column) & ~open_rows:
+                return start + lowest_bit(wrong)
+    return None
+
+
+def _against_table(
+    table: TruthTable,
+    other: TruthTable,
+    places: Sequence[int],
+    partners: Sequence[int],
+    deadline: Deadline,
+) -> int | None:
+    for output, partner in enumerate(partners):
+        ones, open_rows = _masks(table, output, 0, len(table))
+        theirs = _masks(other, partner, 0, len(other))
+        their_ones, their_open_rows = (_reordered(mask, places, deadline) for mask in theirs)
+        if wrong := (ones ^ their_ones) & ~(open_rows | their_open_rows):
+            return lowest_bit(wrong)
+    return None
+
+
+def _masks(table: TruthTable, output: int, start: int, rows: int) -> tuple[int, int]:
+    """The ones and the don't-cares of a stretch of one output, without copying the rest."""
+    octets = slice(start // 8, -(-(start + rows) // 8))
+    open_rows = b"" if table._dont_cares is None else table._dont_cares[output][octets]
+    return int.from_bytes(table._ones[output][octets], "little"), int.from_bytes(
+        open_rows, "little"
+    )
+
+
+def _reordered(column: int, places: Sequence[int], deadline: Deadline) -> int:
+    """A table's column after each input i has moved to position `places[i]`."""
+    places, count = list(places), len(places)
+    for here in range(count):
+        while column and (there := places[here]) != here:
+            deadline.check()
+            # Exchange each row in which the two inputs read 0, 1 with the one that reads 1, 0.
+            distance = (1 << count - 1 - here) - (1 << count - 1 - there)
+            rows = input_mask(there, count) & ~input_mask(here, count)
+            changed = (column ^ column >> distance) & rows
+            column ^= changed | changed << distance
+            places[here], places[there] = places[there], there
+    return column
