@@ -1,0 +1,185 @@
+"""Blocks on unsigned binary numbers."""
+
+from __future__ import annotations
+
+from types import EllipsisType
+from typing import Literal
+
+from threshold_logic.core import Circuit, InputError
+from threshold_logic.core.draft import FALSE, TRUE
+from threshold_logic.core.ports import checked_count
+from threshold_logic.core.text import clipped
+
+from .carries import CarryChain
+from .columns import add_columns
+from .digits import Sums, weighed
+from .options import (
+    Objective,
+    check_wires,
+    columns_per_gate,
+    finish,
+    input_bus,
+    new_sums,
+    output_bus,
+    wants_depth,
+)
+
+_MULTIPLIER_WEIGHT = 255  # larger counters save few gates, and cost many wires and levels
+
+
+def adder(
+    n: int,
+    *,
+    carry_in: bool = False,
+    objective: Objective = "depth",
+    max_weight: int | None = None,
+    lookahead: bool = False,
+) -> Circuit:
+    """The bus `sum` and the bit `cout` are `a + b`, for buses of `n` bits.
+
+    Args:
+        n: The bits in each number.
+        carry_in: Add an input `cin` to the sum.
+        objective: `"depth"` takes 2n gates at depth 2. `"gates"` takes n + 1, one after the other.
+        max_weight: A bound on every |weight| and |threshold|. The carry then ripples through
+            blocks of ⌊log₂(max_weight + 1)⌋ - 1 bits, a level each.
+        lookahead: Join those blocks by a tree: about two more gates each, for logarithmic depth.
+
+    >>> print(adder(1, carry_in=True))
+    cout = [a[0] + b[0] + cin > 1]
+    sum[0] = [a[0] + b[0] + cin - 2*cout > 0]
+    """
+    sums, a, b = _operands(n, max_weight, objective)
+    carry = sums.draft.input("cin") if carry_in else FALSE
+    chain = _chain(sums, a, b, carry, lookahead)
+    output_bus(sums, "sum", chain.digits())
+    return finish(sums, cout=chain.into(len(a)))
+
+
+def subtractor(
+    n: int,
+    *,
+    borrow_in: bool = False,
+    objective: Objective = "depth",
+    max_weight: int | None = None,
+    lookahead: bool = False,
+) -> Circuit:
+    """The bus `difference` is `a - b` modulo 2ⁿ, and `bout` is 1 when that is negative.
+
+    With `borrow_in`, an input `bin` is subtracted too. Options and sizes are those of `adder`.
+
+    >>> subtractor(2)(1, 0, 0, 1)  # 1 - 2
+    (1, 1, 1)
+    """
+    sums, a, b = _operands(n, max_weight, objective)
+    carry = sums.draft.input("bin") ^ 1 if borrow_in else TRUE
+    chain = _chain(sums, a, _inverted(b), carry, lookahead)
+    output_bus(sums, "difference", chain.digits())
+    return finish(sums, bout=chain.into(len(a)) ^ 1)
+
+
+def comparator(
+    n: int,
+    relation: Literal[">", ">=", "<", "<="] = ">",
+    *,
+    max_weight: int | None = None,
+    lookahead: bool = False,
+) -> Circuit:
+    """`y` is `a > b`, or another `relation`, for buses of `n` bits. One gate.
+
+    Under `max_weight` it is one gate for each carry block, as in `adder`.
+
+    >>> print(comparator(2))
+    y = [a[0] - b[0] + 2*a[1] - 2*b[1] > 0]
+    """
+    if relation not in (">", ">=", "<", "<="):
+        raise InputError(
+            f"relation must be '>', '>=', '<' or '<=', not {clipped(repr(relation))}; "
+            "for '==', use equality"
+        )
+    sums, a, b = _operands(n, max_weight)
+    larger, smaller = (a, b) if ">" in relation else (b, a)
+    chain = _chain(sums, larger, _inverted(smaller), TRUE if "=" in relation else FALSE, lookahead)
+    return finish(sums, y=chain.into(len(a)))
+
+
+def equality(n: int, *, max_weight: int | None = None) -> Circuit:
+    """`y` is `a == b`, for buses of `n` bits. Two gates.
+
+    Under `max_weight` it is two gates for each block of ⌊log₂(max_weight + 1)⌋ bits and one
+    more, still at depth 2.
+
+    >>> equality(2)(1, 0, 1, 0), equality(2)(1, 0, 1, 1)
+    (1, 0)
+    """
+    sums, a, b = _operands(n, max_weight)
+    if max_weight is None or 1 << len(a) <= max_weight:
+        terms = _difference(a, b)
+        return finish(sums, y=sums.reaches([*terms, (sums.reaches(terms, 1), -1 << len(a))], 0))
+    step = columns_per_gate(sums, len(a))
+    unequal = [
+        sums.reaches(_difference(left[at : at + step], right[at : at + step]), 1)
+        for at in range(0, len(a), step)
+        for left, right in ((a, b), (b, a))
+    ]
+    return finish(sums, y=sums.draft.or_(unequal) ^ 1)
+
+
+def multiplier(
+    n: int, m: int | None = None, *, objective: Objective = "gates", max_weight: int | None = None
+) -> Circuit:
+    """The bus `product` is `a * b`, for buses of `n` and `m` bits (`m` is `n` by default).
+
+    It is n·m AND gates, counters that bring their columns down to two rows, and an adder.
+
+    Args:
+        n: The bits in `a`.
+        m: The bits in `b`.
+        objective: `"gates"` spends one gate on each digit of a counter. `"depth"` settles three
+            digits per level, and ends with a lookahead adder.
+        max_weight: A bound on every |weight| and |threshold|; at most 255 is used.
+
+    >>> multiplier(2)(1, 1, 0, 1)  # 3 * 2
+    (0, 1, 1, 0)
+    """
+    n = checked_count(n, "n", 1)
+    m = n if m is None else checked_count(m, "m", 1)
+    sums = new_sums(max_weight)
+    check_wires(16 * n * m)
+    weight = min(sums.style.max_weight or _MULTIPLIER_WEIGHT, _MULTIPLIER_WEIGHT)
+    sums.style = sums.style._replace(max_weight=weight, rows=2)
+    if wants_depth(objective):
+        sums.style = sums.style._replace(radix=3, run=1, lookahead=n + m)
+    a, b = input_bus(sums, "a", n), input_bus(sums, "b", m)
+    columns: list[list[int]] = [[] for _ in range(n + m)]
+    for i, left in enumerate(a):
+        for j, right in enumerate(b):
+            columns[i + j].append(sums.draft.and_((left, right)))
+    output_bus(sums, "product", add_columns(sums, columns, n + m))
+    return finish(sums)
+
+
+def _operands(
+    n: int, max_weight: int | None, objective: Objective | EllipsisType = ...
+) -> tuple[Sums, list[int], list[int]]:
+    """The inputs of a block with one output, or with `objective`, of one with a gate per digit."""
+    n, sums = checked_count(n, "n", 1), new_sums(max_weight)
+    columns = columns_per_gate(sums, n)
+    check_wires(8 * n)
+    if objective is not ...:
+        check_wires(3 * n * columns, "Give a smaller max_weight")
+        sums.style = sums.style._replace(run=1 if wants_depth(objective) else None)
+    return sums, input_bus(sums, "a", n), input_bus(sums, "b", n)
+
+
+def _chain(sums: Sums, a: list[int], b: list[int], carry: int, lookahead: bool) -> CarryChain:
+    return CarryChain(sums, list(zip(a, b, strict=True)), carry, len(a) if lookahead else 0)
+
+
+def _inverted(bits: list[int]) -> list[int]:
+    return [bit ^ 1 for bit in bits]
+
+
+def _difference(a: list[int], b: list[int]) -> list[tuple[int, int]]:
+    plus, minus = (weighed([[bit] for bit in bits]) for bits in (a, b))
+    return plus + [(bit, -weight) for bit, weight in minus]
