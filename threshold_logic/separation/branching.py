@@ -1,0 +1,160 @@
+"""The cheapest whole-number points of a program, by exact branch and bound.
+
+The gates of one function form a thin cone, in which branching on a weight gains little. But
+the slack of a row is a whole number too, and each unit of it has a known, high price. So the
+search asks, dearest row first, whether a tight row stays tight or gets a slack of one or more.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import count
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from threshold_logic.core.progress import Progress
+
+from .clock import Clock, CutShortError
+from .simplex import Corner, Program, able_to_hold, integer_array, magnitude
+
+_MOST_WAITING_NUMBERS = 20_000_000  # past this the search goes depth first, to bound its memory
+
+# A lower bound on the cost in a branch, and how to make its corner once that is needed.
+_Branch: TypeAlias = tuple[int, Callable[[], Corner]]
+
+
+class Minima(NamedTuple):
+    """The cheapest points found, and whether the search showed that none is cheaper."""
+
+    points: list[list[int]]
+    proved: bool
+
+
+def integer_minima(
+    program: Program, root: Corner, clock: Clock, *, at_most: int | None = None, ties: bool = False
+) -> Minima:
+    """Search from a corner of the program.
+
+    Args:
+        program: The costs and rows.
+        root: Where to start.
+        clock: When to give up.
+        at_most: Ignore points that cost more.
+        ties: Find every cheapest point, and not just one.
+    """
+    search = _Search(program, clock, at_most, ties)
+    try:
+        with Progress("Looking for the least weights") as progress:
+            corner = root if root.solve_fully(program, clock) else None
+            while corner is not None:
+                search.visit(corner)
+                corner = search.next_corner()
+                progress.advance()
+    except CutShortError:
+        return Minima(search.points, proved=False)
+    return Minima(search.points, proved=True)
+
+
+class _Search:
+    def __init__(self, program: Program, clock: Clock, at_most: int | None, ties: bool) -> None:
+        self._program, self._clock, self._at_most, self._ties = program, clock, at_most, ties
+        self.points: list[list[int]] = []
+        self._heap: list[tuple[int, int, Callable[[], Corner]]] = []
+        self._stack: list[_Branch] = []
+        self._newest_first = count(0, -1)
+        self._most_waiting = _MOST_WAITING_NUMBERS // (len(program.costs) + 10) ** 2
+
+    def visit(self, corner: Corner) -> None:
+        while corner.solve(self._program, self._clock):
+            cost, *values, denominator = point = corner.point
+            if not self._is_wanted(-(-cost // denominator)):
+                return
+            whole = not any(value % denominator for value in values)
+            if whole and self._program.grow(point):
+                continue
+            if whole:
+                self._keep(cost // denominator, [value // denominator for value in values])
+            if self._ties or not whole:
+                for branch in _branches(corner, self._program.costs, whole):
+                    self._wait(branch)
+            return
+
+    def next_corner(self) -> Corner | None:
+        while self._stack or self._heap:
+            bound, make = self._stack.pop() if self._stack else heapq.heappop(self._heap)[::2]
+            if self._is_wanted(bound):
+                self._clock.check()
+                if _may_hold_whole_points(corner := make()):
+                    return corner
+        return None
+
+    def _is_wanted(self, cost: int) -> bool:
+        return self._at_most is None or cost <= self._at_most
+
+    def _keep(self, cost: int, values: list[int]) -> None:
+        if not self._ties or cost != self._at_most:
+            self.points = []
+        self.points.append(values)
+        self._at_most = cost if self._ties else cost - 1
+
+    def _wait(self, branch: _Branch) -> None:
+        if not self._is_wanted(branch[0]):
+            return
+        if len(self._heap) < self._most_waiting:
+            heapq.heappush(self._heap, (branch[0], next(self._newest_first), branch[1]))
+        else:
+            self._stack.append(branch)
+
+
+def _branches(corner: Corner, costs: Sequence[int], whole: bool) -> Iterator[_Branch]:
+    """Split the corner's whole points, other than its own, into branches that do not overlap."""
+    cost, *values, denominator = corner.point
+    prices = corner.matrix[:-1, 0].tolist()
+    order = sorted(range(len(prices)), key=lambda edge: -prices[edge])
+    dear = len(order) if whole else sum(price >= denominator for price in prices)
+    for rank in range(dear):
+        bound = -(-(cost + prices[order[rank]]) // denominator)
+        yield bound, partial(_loosened, corner, order[rank:])
+    if dear == len(order):
+        return
+    # Slack is cheap on the other rows, so split on the variable that is furthest from whole.
+    remainders = [min(value % denominator, -value % denominator) for value in values]
+    variable = max(
+        range(len(values)), key=lambda j: (bool(costs[j] * remainders[j]), remainders[j])
+    )
+    below = values[variable] // denominator
+    for sign, constant in ((-1, below), (1, -below - 1)):
+        row = [0] * (len(values) + 1) + [constant]
+        row[variable + 1] = sign
+        yield -(-cost // denominator), partial(_cut, corner, order[dear:], row)
+
+
+def _face(corner: Corner, edges: list[int]) -> Corner:
+    """The corner with only these edges: the other rows stay tight for good."""
+    return Corner(corner.matrix[[*edges, -1]], [corner.tight[e] for e in edges], corner.cuts)
+
+
+def _loosened(corner: Corner, edges: list[int]) -> Corner:
+    """The face of these edges where the first one's row has a slack of at least one."""
+    face = _face(corner, edges)
+    face.matrix = able_to_hold(face.matrix, 2 * magnitude(face.matrix))
+    face.matrix[-1] += face.matrix[0]
+    row = face.tight[0] = face.tight[0].copy()
+    row[-1] -= 1
+    face.cuts = np.concatenate((face.cuts, row[None]))
+    return face
+
+
+def _cut(corner: Corner, edges: list[int], row: list[int]) -> Corner:
+    face = _face(corner, edges)
+    face.cuts = np.concatenate((face.cuts, integer_array([row])))
+    return face
+
+
+def _may_hold_whole_points(corner: Corner) -> bool:
+    """False if whole steps along the edges can never make some variable whole."""
+    steps = np.gcd(np.gcd.reduce(corner.matrix[:-1], axis=0), corner.matrix[-1, -1])
+    return not (corner.matrix[-1] % steps).any()

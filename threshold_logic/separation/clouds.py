@@ -1,0 +1,75 @@
+"""Separating labelled real points."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import count
+from math import ceil, floor
+
+from threshold_logic.core import Gate, LimitError
+
+from .clock import Clock
+from .floating import guess
+from .points import LabelledPoints
+from .result import Answer
+from .samples import PointSamples, nearest_zero
+from .unordered import MAX_SEARCHED_WIDTH, Unordered, Weights
+from .witness import Witness
+
+MAX_POINT_WIDTH = 2000
+
+_MOST_WIDTH_WITHOUT_HIGHS = 8
+
+
+def separate_points(data: LabelledPoints, clock: Clock) -> Answer:
+    """Decide the points exactly, however badly scaled or nearly degenerate they are."""
+    width = len(data.inputs)
+    if width > MAX_POINT_WIDTH:
+        raise LimitError(
+            f"the points have {width:,} coordinates; separate takes up to {MAX_POINT_WIDTH:,}. "
+            "Use train, or fewer features."
+        )
+    if len(set(data.labels)) == 1:
+        return Answer(Gate([0] * width, -data.labels[0]), least=True)
+    if (witness := _repeated_point(data)) is not None:
+        return Answer(witness=witness)
+    samples = PointSamples(data)
+    found = _weights(samples, clock)
+    if isinstance(found, Witness):
+        return Answer(witness=found)
+    gap = samples.gap(found.values)
+    threshold = nearest_zero(gap) if samples.scale == 1 else _short_decimal(gap, samples.scale)
+    return Answer(samples.checked(Gate(found.values, threshold)), least=found.least)
+
+
+def _repeated_point(data: LabelledPoints) -> Witness | None:
+    """The simplest witness: one point with both labels."""
+    seen: dict[object, int] = {}
+    for point, label in zip(data.points, data.labels, strict=True):
+        if seen.setdefault(point, label) != label:
+            return Witness((point,), (point,), (1,), (1,))
+    return None
+
+
+def _weights(samples: PointSamples, clock: Clock) -> Witness | Weights:
+    answer, support = None, None
+    if samples.width > _MOST_WIDTH_WITHOUT_HIGHS:
+        answer, support = guess(samples)
+    if isinstance(answer, Witness):
+        return answer
+    if answer is not None and samples.width > MAX_SEARCHED_WIDTH:
+        return Weights(answer, least=False)
+    search = Unordered(samples)
+    if support is not None:
+        search.include(support)
+    answer = answer or search.decide()
+    return answer if isinstance(answer, Witness) else search.minimise(answer, clock)
+
+
+def _short_decimal(gap: range, scale: int) -> Fraction:
+    """A threshold in the middle half of the gap, so that no measured point lies on the line."""
+    low = Fraction(3 * gap.start + gap.stop, 4 * scale)
+    high = Fraction(gap.start + 3 * gap.stop, 4 * scale)
+    units = (10**digits for digits in count())
+    unit = next(unit for unit in units if ceil(low * unit) <= high * unit)
+    return Fraction(nearest_zero(range(ceil(low * unit), floor(high * unit) + 1)), unit)

@@ -1,0 +1,178 @@
+"""Reading a function, or points with labels, as exact labelled points."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sized
+from itertools import product
+from typing import Any, NamedTuple
+
+from threshold_logic.convert import Function, as_function, select_output
+from threshold_logic.core import InputError, InputTypeError, LimitError, TruthTable
+from threshold_logic.core.circuit import refuse_latches
+from threshold_logic.core.exact import exact
+from threshold_logic.core.ports import port_names, positional_names
+from threshold_logic.core.text import clipped, counted
+
+from .witness import Point
+
+MAX_LISTED_INPUTS = 20
+MAX_COORDINATES = 20_000_000
+
+_LABELS: dict[Any, int] = {0: 0, 1: 1, -1: -1}
+_ONLY_INT = frozenset({int})
+
+
+class LabelledPoints(NamedTuple):
+    """Points in exact numbers, each with the output that it should give.
+
+    Attributes:
+        inputs: The name of each coordinate.
+        points: Tuples of `int` or `Fraction`.
+        labels: 0 or 1 for each point.
+    """
+
+    inputs: tuple[str, ...]
+    points: tuple[Point, ...]
+    labels: tuple[int, ...]
+
+
+def labelled_points(
+    f: Any,
+    labels: Iterable[Any] | None = None,
+    *,
+    inputs: str | Iterable[str] | None = None,
+    output: str | None = None,
+    dialect: str = "standard",
+) -> LabelledPoints:
+    """Turn `(f)` into the rows of its table, without don't-cares, or check `(points, labels)`.
+
+    >>> labelled_points("a & b").labels
+    (0, 0, 0, 1)
+    >>> labelled_points([[0.5], [2]], [-1, 1])
+    LabelledPoints(inputs=('x1',), points=((Fraction(1, 2),), (2,)), labels=(0, 1))
+    """
+    if labels is not None:
+        if output is not None:
+            raise InputError("output= picks a function's output; points have only their labels")
+        return _checked_points(f, labels, inputs)
+    function = one_output(f, inputs, output, dialect)
+    if len(function.inputs) > MAX_LISTED_INPUTS:
+        raise LimitError(
+            f"the function has {len(function.inputs)} inputs, and its rows are listed for up to "
+            f"{MAX_LISTED_INPUTS}; pass the points that matter, with their labels"
+        )
+    bits = table_of(function).bits()
+    rows = zip(product((0, 1), repeat=len(function.inputs)), bits, strict=True)
+    points = tuple(row for row, bit in rows if bit != "-")
+    return LabelledPoints(function.inputs, points, tuple(map(int, bits.replace("-", ""))))
+
+
+def one_output(
+    f: Any, inputs: str | Iterable[str] | None, output: str | None, dialect: str
+) -> Function:
+    """The single-output function that `f` stands for."""
+    if isinstance(f, list | tuple) or hasattr(f, "__array__"):
+        raise InputTypeError(
+            "points need their labels as a second argument; "
+            "for a column of outputs, use TruthTable.from_bits"
+        )
+    function = as_function(f, inputs=inputs, dialect=dialect)
+    if function.table is None and function.gate is None:
+        refuse_latches(function.circuit, "separating ones from zeros")
+    return select_output(function, output)
+
+
+def table_of(function: Function) -> TruthTable:
+    """The function's own table, which keeps its don't-cares, or else its circuit's."""
+    if function.table is not None:
+        return function.table
+    from threshold_logic.simulation import truth_table
+
+    return truth_table(function.circuit)
+
+
+def _checked_points(
+    source: Any, labels: Iterable[Any], inputs: str | Iterable[str] | None
+) -> LabelledPoints:
+    rows = _rows(source)
+    if not len(rows):
+        raise InputError("there are no points; give at least one")
+    width = len(_coordinates(rows[0], 0))
+    if len(rows) * width > MAX_COORDINATES:
+        raise LimitError(
+            f"{len(rows):,} points of {width:,} coordinates are past the limit of "
+            f"{MAX_COORDINATES:,} numbers; take a sample"
+        )
+    bits = _label_bits(labels, len(rows))
+    headings = list(getattr(source, "columns", ()))
+    if inputs is None and headings and all(isinstance(heading, str) for heading in headings):
+        inputs = headings
+    names = positional_names(width) if inputs is None else port_names(inputs)
+    if len(names) != width:
+        raise InputError(
+            f"the points have {counted(width, 'coordinate')}, but inputs= names {len(names)}"
+        )
+    points = tuple(_exact_point(row, index, width) for index, row in enumerate(rows))
+    return LabelledPoints(names, points, bits)
+
+
+def _rows(source: Any) -> Any:
+    if hasattr(source, "__array__") and (array := source.__array__()).ndim:
+        # Floats stay in their own type, whose printed decimal is their value.
+        return array.astype(int, copy=False) if array.dtype.kind == "b" else array
+    if not _is_ordered(source) or isinstance(source, TruthTable):
+        raise InputTypeError(
+            f"with labels, give points such as [(0, 1), (1, 0)], not {clipped(repr(source))}"
+        )
+    return list(source)
+
+
+def _is_ordered(value: object) -> bool:
+    unordered = isinstance(value, str | bytes | Mapping | set | frozenset)
+    return isinstance(value, Iterable) and not unordered and getattr(value, "ndim", 1) > 0
+
+
+def _coordinates(row: Any, index: int) -> tuple[Any, ...]:
+    if not _is_ordered(row) or not isinstance(row, Sized):
+        raise InputTypeError(
+            f"points[{index}] must be a sequence of coordinates, such as (0.5, 1) or (0.5,), "
+            f"not {clipped(str(row))}"
+        )
+    sequence: Any = row
+    is_integer_array = getattr(getattr(row, "dtype", None), "kind", "") in ("i", "u")
+    return tuple(sequence.tolist() if is_integer_array else sequence)
+
+
+def _exact_point(row: Any, index: int, width: int) -> Point:
+    values = _coordinates(row, index)
+    if len(values) != width:
+        raise InputError(
+            f"points[{index}] has {counted(len(values), 'coordinate')} but points[0] has {width}"
+        )
+    if _ONLY_INT.issuperset(map(type, values)):
+        return values
+    role = f"a coordinate of points[{index}]"
+    return tuple([exact(value, role) for value in values])
+
+
+def _label_bits(labels: Iterable[Any], count: int) -> tuple[int, ...]:
+    if not _is_ordered(labels):
+        raise InputTypeError(
+            f"labels must be a sequence such as [0, 1], not {clipped(repr(labels))}"
+        )
+    values = []
+    for index, label in enumerate(labels):
+        try:
+            values.append(_LABELS[label])
+        except (KeyError, TypeError):
+            raise InputError(
+                f"labels[{index}] is {clipped(str(label))}; labels are 0 and 1, or -1 and 1"
+            ) from None
+    if len(values) != count:
+        raise InputError(
+            f"{counted(count, 'point')} came with {counted(len(values), 'label')}; "
+            "give one label for each point"
+        )
+    if 0 in values and -1 in values:
+        raise InputError("the labels have both 0 and -1; use 0 and 1, or -1 and 1")
+    return tuple([int(value > 0) for value in values])

@@ -1,0 +1,257 @@
+"""The perceptron learning rule, in exact arithmetic."""
+
+from __future__ import annotations
+
+import random
+import warnings
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+from operator import add, mul
+from typing import Any, NamedTuple, overload
+
+from threshold_logic.core import Gate, InputError, InputTypeError
+from threshold_logic.core.exact import NumberLike, exact
+from threshold_logic.core.ports import checked_count
+from threshold_logic.core.progress import Progress
+from threshold_logic.core.text import clipped, counted
+
+from .points import LabelledPoints, labelled_points
+from .witness import Point
+
+_UPDATES_PER_CHECKPOINT = 64
+
+
+class ConvergenceWarning(UserWarning):
+    """`train` stopped while its gate still had some point wrong."""
+
+
+class Update(NamedTuple):
+    """One correction by the perceptron rule.
+
+    Attributes:
+        epoch: The pass over the points in which it came, counted from 1.
+        point: The point that the gate had wrong.
+        label: The output, 0 or 1, that the point should give.
+        gate: The gate after the correction.
+    """
+
+    epoch: int
+    point: Point
+    label: int
+    gate: Gate
+
+
+class _Rule:
+    """The rule on whole numbers. A state is the weights, then the threshold, times `scale`."""
+
+    def __init__(self, data: LabelledPoints, start: Gate, rate: int | Fraction) -> None:
+        self.data = data
+        numbers = (*start.weights, start.threshold)
+        grid = lcm(*{value.denominator for point in data.points for value in point})
+        self.scale = lcm(grid * rate.denominator, *(number.denominator for number in numbers))
+        self.start = [int(number * self.scale) for number in numbers]
+        # A state's dot product with a row is above 0 exactly when the gate fires.
+        self.rows = [
+            [*(x.numerator * (grid // x.denominator) for x in point), -grid]
+            for point in data.points
+        ]
+        self._step = int(rate * self.scale / Fraction(grid))
+
+    def is_wrong(self, state: list[int], index: int) -> bool:
+        fires: bool = sum(map(mul, state, self.rows[index])) > 0
+        return fires != self.data.labels[index]
+
+    def corrected(self, state: list[int], index: int) -> list[int]:
+        step = self._step if self.data.labels[index] else -self._step
+        return list(map(add, state, [step * value for value in self.rows[index]]))
+
+    def gate(self, state: list[int]) -> Gate:
+        *weights, threshold = state if self.scale == 1 else [Fraction(n, self.scale) for n in state]
+        return Gate(weights, threshold)
+
+
+class History(Sequence[Update]):
+    """Every `Update` in order. The gates are replayed when read, so long runs stay small."""
+
+    def __init__(self, rule: _Rule) -> None:
+        self._rule = rule
+        self._indices, self._epochs = array("L"), array("L")
+        self._checkpoints: list[list[int]] = []
+
+    def _record(self, before: list[int], index: int, epoch: int) -> None:
+        if len(self) % _UPDATES_PER_CHECKPOINT == 0:
+            self._checkpoints.append(before)
+        self._indices.append(index)
+        self._epochs.append(epoch)
+
+    def _replay(self, first: int) -> Iterator[Update]:
+        rule, block = self._rule, first // _UPDATES_PER_CHECKPOINT
+        state = self._checkpoints[block] if self else rule.start
+        for number in range(block * _UPDATES_PER_CHECKPOINT, len(self)):
+            index = self._indices[number]
+            state = rule.corrected(state, index)
+            if number >= first:
+                point, label = rule.data.points[index], rule.data.labels[index]
+                yield Update(self._epochs[number], point, label, rule.gate(state))
+
+    def __iter__(self) -> Iterator[Update]:
+        return self._replay(0)
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    @overload
+    def __getitem__(self, index: int) -> Update: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Update]: ...
+    def __getitem__(self, index: int | slice) -> Update | list[Update]:
+        if isinstance(index, slice):
+            return [self[number] for number in range(len(self))[index]]
+        return next(self._replay(range(len(self))[index]))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sequence):
+            return NotImplemented
+        return len(self) == len(other) and all(a == b for a, b in zip(self, other, strict=True))
+
+    def __repr__(self) -> str:
+        return f"<History of {counted(len(self), 'update')}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Training:
+    """Where the perceptron rule ended, and how it got there.
+
+    Attributes:
+        gate: The last gate.
+        history: A sequence with an `Update` for each correction.
+        start: The gate before the first correction.
+        epochs: The passes made over the points.
+        mistakes: How many points the last gate has wrong.
+        cycled: Whether the rule came back to an earlier gate, so that it would never end.
+        inputs: The input names.
+        points: The points, in exact numbers.
+        labels: The 0 or 1 that each point should give.
+    """
+
+    gate: Gate
+    history: Sequence[Update]
+    start: Gate
+    epochs: int
+    mistakes: int
+    cycled: bool
+    inputs: tuple[str, ...]
+    points: tuple[Point, ...]
+    labels: tuple[int, ...]
+
+    @property
+    def converged(self) -> bool:
+        """Whether the last gate has every point right."""
+        return not self.mistakes
+
+    def __bool__(self) -> bool:
+        return self.converged
+
+    def __str__(self) -> str:
+        rule = f"[{self.gate.inequality(self.inputs, 16)}]"
+        work = f"{counted(len(self.history), 'update')} in {counted(self.epochs, 'epoch')}"
+        if self.converged:
+            return f"converged to {rule} after {work}"
+        wrong = f"{self.mistakes:,} of {counted(len(self.points), 'point')} wrong"
+        advice = (
+            "The weights go round in a cycle, so no gate fits; separate() shows why."
+            if self.cycled
+            else "Raise epochs, or ask separate() whether any gate fits."
+        )
+        return f"did not converge: after {work}, {rule} has {wrong}. {advice}"
+
+    def __repr__(self) -> str:
+        return f"<Training: {self}>"
+
+
+def train(
+    f: Any,
+    labels: Iterable[Any] | None = None,
+    *,
+    epochs: int = 1000,
+    rate: NumberLike = 1,
+    start: Gate | None = None,
+    seed: int | None = None,
+    inputs: str | Iterable[str] | None = None,
+    output: str | None = None,
+    dialect: str = "standard",
+) -> Training:
+    """Learn a gate with the perceptron rule, keeping every update.
+
+    Where the gate should fire and does not, `rate * point` is added to the weights and `rate`
+    taken from the threshold; where it should not and does, the reverse. If the rule stops with
+    a point still wrong, a `ConvergenceWarning` says so.
+
+    Args:
+        f: A function, whose don't-cares are left out, or points.
+        labels: For points, 0 and 1, or -1 and 1.
+        epochs: The most passes over the points.
+        rate: The size of a step.
+        start: The first gate. By default its weights and threshold are 0.
+        seed: Shuffle the points before each pass. By default they keep their order.
+        inputs: The names and order of the inputs.
+        output: Which output to learn, if there are several.
+        dialect: How to read expression text.
+
+    >>> training = train("a nand b")
+    >>> training.converged, training.gate
+    (True, Gate(weights=(-2, -1), threshold=-3))
+    >>> training.history[0]
+    Update(epoch=1, point=(0, 0), label=1, gate=Gate(weights=(0, 0), threshold=-1))
+    """
+    checked_count(epochs, "epochs", 1)
+    if (step := exact(rate, "rate")) <= 0:
+        raise InputError(f"rate must be above 0, not {rate}")
+    shuffler = None if seed is None else random.Random(checked_count(seed, "seed"))
+    data = labelled_points(f, labels, inputs=inputs, output=output, dialect=dialect)
+    rule = _Rule(data, _checked_start(start, len(data.inputs)), step)
+    training = _run(rule, epochs, shuffler)
+    if not training.converged:
+        warnings.warn(f"train {training}", ConvergenceWarning, stacklevel=2)
+    return training
+
+
+def _checked_start(start: object, width: int) -> Gate:
+    if start is None:
+        return Gate([0] * width, 0)
+    if not isinstance(start, Gate):
+        raise InputTypeError(f"start must be a Gate, not {clipped(repr(start))}")
+    if len(start.weights) != width:
+        raise InputError(
+            f"start has {counted(len(start.weights), 'weight')}; give one for each of the "
+            f"{counted(width, 'input')}"
+        )
+    return start
+
+
+def _run(rule: _Rule, epochs: int, shuffler: random.Random | None) -> Training:
+    state, history, order = rule.start, History(rule), list(range(len(rule.rows)))
+    seen = {tuple(state)}
+    cycled = False
+    with Progress("Training", epochs) as progress:
+        for epoch in range(1, epochs + 1):
+            if shuffler is not None:
+                shuffler.shuffle(order)
+            updates = len(history)
+            for index in order:
+                if rule.is_wrong(state, index):
+                    history._record(state, index, epoch)
+                    state = rule.corrected(state, index)
+            if len(history) == updates:
+                break
+            # On separable points the rule ends, so it never meets the same gate twice.
+            if cycled := tuple(state) in seen:
+                break
+            seen.add(tuple(state))
+            progress.advance()
+    mistakes = sum(rule.is_wrong(state, index) for index in order)
+    gate, start = rule.gate(state), rule.gate(rule.start)
+    return Training(gate, history, start, epoch, mistakes, cycled, *rule.data)
