@@ -10,7 +10,8 @@ from threshold_logic.core.circuit import refuse_latches
 
 from .deadline import Deadline
 from .matching import Match, Matching, match_ports
-from .miter import circuit_difference
+from .miter import miter_of
+from .search import find_row
 from .tables import table_difference
 from .verdict import Equivalence
 
@@ -63,7 +64,7 @@ def _compare(first: Function, second: Function, match: Match, deadline: Deadline
             refuse_latches(function.circuit, "check_equivalence")
     matching = match_ports(first, second, match)
     if first.table is None and second.table is None:
-        row = circuit_difference(first.circuit, second.circuit, matching, deadline)
+        row = find_row(miter_of(first.circuit, second.circuit, matching), deadline)
     else:
         row = table_difference(first, second, matching, deadline)
     return Equivalence("equivalent") if row is None else _replayed(first, second, matching, row)

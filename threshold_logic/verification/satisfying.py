@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 from threshold_logic.convert import Function, FunctionLike, as_function, select_output
 from threshold_logic.core.circuit import refuse_latches
 from threshold_logic.core.table import input_mask
-from threshold_logic.lowering import LogicNetwork, lower_into
+from threshold_logic.lowering import FALSE, LogicNetwork, lower_into
 from threshold_logic.simulation import NetworkSimulator
 
 from .deadline import Deadline
 from .exhaustive import row_bits, set_bits, stretches
+from .miter import Miter
 from .search import find_row
 from .solver import Solver
 
@@ -50,7 +51,7 @@ def satisfy(
         if function.table is not None:
             return next(_named_rows(function, deadline), None)
         network, target = _lowered(function)
-        if (row := find_row(network, [target], deadline)) is None:
+        if (row := find_row(Miter(network, [(target, FALSE)]), deadline)) is None:
             return None
         if function.circuit(*row) != 1:
             raise AssertionError("a solution did not replay; this is a bug in threshold_logic")

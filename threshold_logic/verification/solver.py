@@ -67,6 +67,11 @@ class Solver:
             size = 2 * size if time.monotonic() - started < _SLICE_SECONDS else size // 2 + 1
         return None
 
+    def differ(self, a: int, b: int, conflicts: float) -> bool | None:
+        """Whether some row makes two literals differ; `None` if the conflicts run out first."""
+        answer = self.solve([a, b ^ 1], conflicts)
+        return self.solve([a ^ 1, b], conflicts) if answer is False else answer
+
     def assigned(self) -> list[tuple[int, int]]:
         """After `solve` said yes: the position and value of each source that was loaded."""
         model = self._cadical.get_model()

@@ -1,0 +1,86 @@
+"""A miter's nodes, sorted by simulation into classes that may be equal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..deadline import Deadline
+from ..miter import Miter
+from .graph import Words, compacted, empty_table, nodes_of
+from .patterns import Patterns
+from .signatures import WORDS, group_classes, simulate_batch, split_classes
+
+
+class RowFound(Exception):
+    """Not a failure: the search is over, since `row` tells the two sides apart."""
+
+    def __init__(self, row: list[int]) -> None:
+        self.row = row
+
+
+class Classes:
+    """What is left of a miter. Any method that simulates may raise `RowFound`."""
+
+    kinds: Sequence[int]
+    left: Sequence[int]
+    right: Sequence[int]
+
+    def __init__(self, miter: Miter, deadline: Deadline) -> None:
+        self.nodes, self.pairs = nodes_of(miter.network), np.array(miter.pairs, np.int32)
+        self.source_count, self._deadline = miter.network.source_count, deadline
+        self._patterns = Patterns(self.source_count)
+        self._values = np.zeros((len(self.nodes), WORDS), np.uint64)
+        simulate_batch(self.nodes, self._values)
+        self.nodes["phase"] = self._values[:, 0] & 1
+        self._look_for_difference()
+        self.compact()
+
+    def compact(self) -> None:
+        """Forget what has been merged, and the pairs that it has settled."""
+        self.nodes, self.pairs = compacted(self.nodes, self.pairs)
+        self.kinds, self.left, self.right = (self.nodes[f].data for f in ("kind", "left", "right"))
+        self._group()
+
+    def shallowest_first(self) -> NDArray[np.intp]:
+        """The positions of the pairs, in the order in which they are best proved."""
+        order: NDArray[np.intp] = (
+            self.nodes["level"][self.pairs >> 1].max(axis=1).argsort(kind="stable")
+        )
+        return order
+
+    def explore(self, most_batches: int, least_splits: int) -> None:
+        """Simulate new rows for as long as they keep telling nodes apart."""
+        for _ in range(most_batches // 2):
+            splits = self._simulate(self._patterns.fresh()) + self._simulate(self._patterns.bred())
+            if splits < least_splits:
+                break
+
+    def refine(self, assignments: Sequence[Sequence[tuple[int, int]]]) -> None:
+        """Simulate up to WORDS of the solver's counterexamples, and rows near them."""
+        self._simulate(self._patterns.around(assignments))
+
+    def _simulate(self, batch: Words) -> int:
+        self._deadline.check()
+        self._values[1 : self.source_count + 1] = batch
+        simulate_batch(self.nodes, self._values)
+        self._look_for_difference()
+        telling = np.zeros(WORDS, np.uint64)
+        splits = split_classes(self.nodes, self._values, telling)
+        self._group()
+        self._patterns.keep(batch, telling)
+        return splits
+
+    def _group(self) -> None:
+        group_classes(self.nodes, empty_table(self.nodes))
+
+    def _look_for_difference(self) -> None:
+        ours, theirs = self.pairs.T
+        inverted = (-((ours ^ theirs) & 1)).astype(np.uint64)[:, None]
+        differing = self._values[ours >> 1] ^ self._values[theirs >> 1] ^ inverted
+        if differing.any():
+            pair, word = np.argwhere(differing)[0]
+            bit = int(differing[pair, word]).bit_length() - 1
+            raise RowFound((self._values[1 : self.source_count + 1, word] >> bit & 1).tolist())

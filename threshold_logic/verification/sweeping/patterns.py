@@ -1,0 +1,76 @@
+"""Rows to simulate. Uniform ones seldom wake a wide AND or a long carry, so most are skewed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .graph import Words
+from .signatures import WORDS
+
+_MOST_KEPT = 64  # octets, of eight rows each
+
+
+class Patterns:
+    """Makes batches of rows, as (sources, WORDS) words, and breeds from those that were useful."""
+
+    def __init__(self, sources: int) -> None:
+        self._sources = sources
+        self._random = np.random.default_rng(0)
+        self._kept = np.zeros((sources, 0), np.uint8)
+
+    def fresh(self) -> Words:
+        """Uniform rows, rows of mostly one value, and rows made of runs."""
+        rarity = max(2, self._sources.bit_length() - int(self._random.integers(2, 6)))
+        runs = self._runs(rarity + 1, 3) ^ self._sparse(1, 3) & self._runs(rarity, 3)
+        skewed = np.hstack([self._sparse(2, 2), self._sparse(4, 1)]) ^ self._one_bit_a_row(3)
+        return np.hstack([self._sparse(1, 2), skewed, runs])
+
+    def bred(self) -> Words:
+        """Useful rows, each spliced with another or changed a little."""
+        if not self._kept.size:
+            return self.fresh()
+        batch, rarity = self._parents(WORDS), self._sources.bit_length()
+        spliced = (batch[:, :2] ^ batch[:, 2:4]) & self._runs(rarity - 1, 2)
+        changed = self._sparse(max(1, rarity - 5), 3), self._sparse(max(1, rarity - 3), 3)
+        return batch ^ np.hstack([spliced, *changed])
+
+    def around(self, assignments: Sequence[Sequence[tuple[int, int]]]) -> Words:
+        """Up to WORDS partial rows, each as it is and with about one of its values flipped."""
+        batch = self.bred()
+        for word in range(WORDS):
+            pairs = np.array(assignments[word % len(assignments)], np.int64).reshape(-1, 2)
+            column = (-pairs[:, 1]).view(np.uint64)
+            if len(pairs):
+                flipped = self._random.integers(len(pairs), size=63)
+                np.bitwise_xor.at(column, flipped, 2 << np.arange(63, dtype=np.uint64))
+            batch[pairs[:, 0], word] = column
+        return batch
+
+    def keep(self, batch: Words, useful: Words) -> None:
+        """Remember the rows of a batch whose bit is set in `useful`."""
+        rows = np.flatnonzero(np.unpackbits(useful.view(np.uint8), bitorder="little"))
+        if len(rows):
+            rows = np.resize(self._random.permutation(rows), (8, min(-(-len(rows) // 8), 8)))
+            bits = batch.view(np.uint8)[:, rows >> 3] >> (rows & 7).astype(np.uint8) & 1
+            octets = np.bitwise_or.reduce(bits << np.arange(8, dtype=np.uint8)[:, None], axis=1)
+            self._kept = np.hstack([octets, self._kept[:, :_MOST_KEPT]])
+
+    def _parents(self, words: int) -> Words:
+        picks = self._random.integers(self._kept.shape[1], size=8 * words)
+        return self._kept.take(picks, axis=1).view(np.uint64)
+
+    def _one_bit_a_row(self, words: int) -> Words:
+        bits: Words = self._random.bit_generator.random_raw((1, words))
+        return bits
+
+    def _sparse(self, rarity: int, words: int) -> Words:
+        """Bits that are 1 with probability 2^-rarity."""
+        draws = self._random.bit_generator.random_raw((rarity, self._sources, words))
+        bits: Words = np.bitwise_and.reduce(draws)
+        return bits
+
+    def _runs(self, rarity: int, words: int) -> Words:
+        """Bits that differ from the previous source's with probability 2^-rarity."""
+        return np.bitwise_xor.accumulate(self._sparse(rarity, words)) ^ self._one_bit_a_row(words)

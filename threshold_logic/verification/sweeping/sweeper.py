@@ -1,0 +1,102 @@
+"""One sweep over a miter: cuts settle most candidates, and the solver is asked about the rest."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple
+
+from ..deadline import Deadline
+from ..solver import Solver
+from .classes import Classes, RowFound
+from .cuts import cut_lists, cut_tables
+from .graph import NONE, empty_table
+from .merging import sweep_nodes
+from .signatures import WORDS
+
+_ROWS_A_STEP = 1 << 22
+# A solver that holds much that is no longer asked about wastes its decisions there.
+_QUESTIONS_A_SOLVER, _LARGE_SOLVER = 100, 2000
+
+
+class Effort(NamedTuple):
+    """How hard a sweep tries on each node."""
+
+    tries: int  # twins to try on cuts
+    leaves: int  # of a cut
+    inner_nodes: int  # of a cut
+    conflicts: int  # of one question to the solver
+
+
+class Sweeper:
+    """Merges what it can prove equal, from the sources towards the outputs."""
+
+    def __init__(self, classes: Classes, effort: Effort, deadline: Deadline) -> None:
+        self._classes, self._effort, self._deadline = classes, effort, deadline
+        self._solver, self._questions = Solver(classes, deadline), 0
+        self._counterexamples: list[list[tuple[int, int]]] = []
+        self._setbacks: Counter[int] = Counter()  # per class, since its last success
+
+    def run(self) -> None:
+        """Sweep every node once, then try the pairs of outputs that remain."""
+        self._sweep()
+        self._refine()
+        self._classes.compact()
+        self._solver, self._questions = Solver(self._classes, self._deadline), 0
+        self._try_outputs()
+        self._classes.compact()
+
+    def _sweep(self) -> None:
+        nodes, (tries, leaves, inner_nodes, _) = self._classes.nodes, self._effort
+        scratch = empty_table(nodes), cut_lists(), cut_tables()
+        node, step = self._classes.source_count + 1, _ROWS_A_STEP >> leaves
+        while node < len(nodes):
+            self._deadline.check()
+            stop = min(node + step, len(nodes))
+            node, twin = sweep_nodes(nodes, *scratch, node, stop, tries, leaves, inner_nodes)
+            if twin != NONE and self._settle(node, twin):
+                node += 1
+
+    def _settle(self, node: int, twin: int) -> bool:
+        """Ask the solver about a node and a twin. False if the node deserves another try."""
+        nodes = self._classes.nodes
+        this = nodes[node]
+        leader = int(this["leader"])
+        literal = 2 * twin + int(this["phase"] ^ nodes["phase"][twin])
+        differ = self._differ(2 * node, literal, leader)
+        if differ is None:
+            this["doubt"] += 1
+        elif not differ:
+            this["alias"] = literal
+        else:
+            self._counterexamples.append(self._solver.assigned())
+            only_twin = this["twin"] == leader
+            if not only_twin or len(self._counterexamples) == WORDS or len(nodes) < 20_000:
+                self._refine()
+            return bool(only_twin)
+        return True
+
+    def _try_outputs(self) -> None:
+        pairs = self._classes.pairs
+        for index in self._classes.shallowest_first():
+            differ = self._differ(*pairs[index].tolist(), NONE)
+            if differ:
+                raise RowFound(self._solver.row())
+            if differ is not None:
+                pairs[index] = 0
+
+    def _differ(self, a: int, b: int, group: int) -> bool | None:
+        """The solver's answer. A group that it keeps failing on is asked about ever less."""
+        setbacks = self._setbacks[group]
+        answer = None
+        if setbacks < 3 or setbacks.bit_count() == 1:
+            if self._questions > _QUESTIONS_A_SOLVER and len(self._solver) > _LARGE_SOLVER:
+                self._solver, self._questions = Solver(self._classes, self._deadline), 0
+            self._questions += 1
+            answer = self._solver.differ(a, b, self._effort.conflicts)
+        self._setbacks[group] = setbacks + 1 if answer is None else 0
+        return answer
+
+    def _refine(self) -> None:
+        if self._counterexamples:
+            self._classes.refine(self._counterexamples)
+            self._counterexamples = []
