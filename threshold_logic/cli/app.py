@@ -7,6 +7,7 @@ import importlib
 import importlib.util
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any
@@ -20,7 +21,7 @@ from .common import complain
 # Each command is the function `<command>_command` of its module.
 COMMANDS = {
     "compile": "describing",
-    "table": "describing",
+    "table": "tabulating",
     "stats": "describing",
     "simulate": "simulating",
     "convert": "converting",
@@ -103,7 +104,7 @@ def _ending_cleanly(command: Callable[..., None]) -> Callable[..., None]:
         except KeyboardInterrupt:
             raise typer.Exit(_INTERRUPTED) from None
         except (ThresholdLogicError, OSError, MemoryError) as error:
-            complain(f"error: {_describe(error)}")
+            complain(f"error: {_describe(error, options)}")
             if isinstance(error, OSError):
                 _discard_output()
             raise typer.Exit(_ERROR) from None
@@ -119,9 +120,19 @@ def _discard_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _describe(error: Exception) -> str:
+def _describe(error: Exception, options: Iterable[str]) -> str:
     if isinstance(error, MemoryError):
         return "out of memory; try a smaller circuit or fewer inputs"
     if isinstance(error, OSError) and error.strerror and not isinstance(error, ThresholdLogicError):
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return str(error)
+    heading, newline, excerpt = str(error).partition("\n")
+    return _with_flags(heading, options) + newline + excerpt
+
+
+def _with_flags(message: str, options: Iterable[str]) -> str:
+    """Respell the library's advice for a shell: `dialect="textbook"` as `--dialect textbook`."""
+
+    def flag(match: re.Match[str]) -> str:
+        return f"--{match[1].replace('_', '-')} {match[2] or match[3]}".rstrip()
+
+    return re.sub(rf'(?<!\S)({"|".join(options)})=(?:"(\w+)"|(\w*))', flag, message)

@@ -6,6 +6,8 @@ import json
 import os
 import re
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
@@ -13,10 +15,11 @@ from typing import Annotated
 
 import typer
 
-from ..convert import Function, as_function
+from ..convert import Function, FunctionLike, as_function
 from ..core.circuit import Circuit
-from ..core.errors import InputError, MissingFileError, ParseError
+from ..core.errors import InputError, MissingFileError
 from ..core.exact import number_text
+from ..core.progress import Progress
 from ..core.text import clipped, printable
 from ..expressions import Expr, parse
 from ..expressions.tokens import is_name
@@ -41,34 +44,29 @@ InputsOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 
 _EXPRESSION_SUFFIXES = ("", ".expr", ".txt")
-_TABLE_SUFFIXES = (".csv", ".pla")
 # An expression has a dot or a slash only in a comment or in a gate's numbers.
 _PATH_SIGN, _EXPRESSION_SIGN = re.compile(r"[./\\]"), re.compile(r"[#<>≤≥\n]")
 
 
 def load_function(source: str, *, inputs: str | None = None, dialect: str = "standard") -> Function:
     """The function that an argument stands for. A table file keeps its don't-cares."""
-    dialect = str(dialect)
-    if source == "-":
-        return as_function(_parse_file(sys.stdin.buffer.read(), "<stdin>", dialect), inputs=inputs)
-    if not _is_path(source):
-        return as_function(source, inputs=inputs, dialect=dialect)
-    path = Path(source)
-    if path.suffix.lower() in _EXPRESSION_SUFFIXES:
-        return as_function(_parse_file(path.read_bytes(), source, dialect), inputs=inputs)
-    from .. import formats
-
-    is_table = source.lower().removesuffix(".gz").endswith(_TABLE_SUFFIXES)
-    return as_function(formats.read_table(path) if is_table else formats.read(path), inputs=inputs)
+    return as_function(_load(source, str(dialect), (".csv", ".pla")), inputs=inputs)
 
 
 def load_circuit(source: str, *, inputs: str | None = None, dialect: str = "standard") -> Circuit:
-    """The circuit that an argument stands for."""
-    if source.lower().removesuffix(".gz").endswith(".pla") and _is_path(source):
-        from .. import formats
+    """The circuit that an argument stands for. A PLA's products stay as they are written."""
+    return as_function(_load(source, str(dialect), (".csv",)), inputs=inputs).circuit
 
-        return as_function(formats.read(source), inputs=inputs).circuit
-    return load_function(source, inputs=inputs, dialect=dialect).circuit
+
+def _load(source: str, dialect: str, table_suffixes: tuple[str, ...]) -> FunctionLike:
+    if source != "-" and not _is_path(source):
+        return parse(source, dialect=dialect)
+    suffix = Path(source.lower().removesuffix(".gz")).suffix
+    if suffix in _EXPRESSION_SUFFIXES:
+        return _parse_file(source, dialect)
+    from ..formats import read, read_table
+
+    return read_table(source) if suffix in table_suffixes else read(source)
 
 
 def _is_path(source: str) -> bool:
@@ -84,7 +82,7 @@ def _is_path(source: str) -> bool:
         return False
     if os.path.isdir(source):
         raise InputError(f"{source} is a folder; name a file in it")
-    if re.search(r"[&|^+=']", source) and not re.search(r"\.[A-Za-z]{2,}$", source):
+    if re.search(r"[&|^+=']", source) and not re.search(r"\.(?:v|[A-Za-z]{2,})$", source):
         return False  # such as A.B + C, for which the parser has better advice
     raise MissingFileError(
         f"{clipped(source, 200)}: no such file. Check the path; an expression has no '.' or '/' "
@@ -92,13 +90,12 @@ def _is_path(source: str) -> bool:
     )
 
 
-def _parse_file(content: bytes, name: str, dialect: str) -> Expr:
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise ParseError("this is not UTF-8 text; save the file as UTF-8", name, line) from None
-    return parse(text, dialect=dialect, source=name)
+def _parse_file(source: str, dialect: str) -> Expr:
+    from ..formats.files import decoded, read_bytes
+
+    name = "<stdin>" if source == "-" else source
+    content = sys.stdin.buffer.read() if source == "-" else read_bytes(source)
+    return parse(decoded(content, name), dialect=dialect, source=name)
 
 
 def print_json(value: object) -> None:
@@ -118,3 +115,13 @@ def _json_number(value: Fraction) -> int | str:
 def complain(message: str) -> None:
     """Print lines to stderr, with control characters spelled out."""
     print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
+
+
+@contextmanager
+def output_progress(description: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """A function that advances a progress bar, unless the results go to the same screen."""
+    if sys.stdout.isatty():
+        yield lambda _amount: None
+    else:
+        with Progress(description, total) as progress:
+            yield progress.advance

@@ -1,40 +1,75 @@
 """A truth table as gates, by splitting it on one input after another.
 
 Equal and opposite parts are built once, so this is a decision diagram: parity or an adder stays
-small, and no table takes more than about 4 * 2^n / n gates.
+small, and no table takes more than a few times 2^n / n gates. A small table becomes the
+textbook's sum of products where that is no larger.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import comb
 
 from ..core.draft import FALSE, TRUE, Draft
 from ..core.errors import LimitError
+from ..core.ports import positional_names
 from ..core.progress import Progress
 from ..core.table import TruthTable, input_mask
+from ..expressions.compiler import junction
 
 MAX_TABLE_PARTS = 2_000_000
+
+_SUM_OF_PRODUCTS_INPUTS = range(3, 7)  # with two inputs, XOR keeps its usual network
 
 
 def add_table(draft: Draft, table: TruthTable, sources: Sequence[int]) -> list[int]:
     """Add gates for each output, with don't-cares as 0, and return their literals."""
     with Progress("Turning the table into gates") as progress:
-        splitter = _Splitter(draft, sources, progress)
+        splitter = _Splitter(draft, sources, progress.advance)
         return [splitter.output(table.ones(output)) for output in table.outputs]
+
+
+def _gate_count(width: int, add: Callable[[_Splitter], int]) -> int:
+    draft = Draft(share=True)
+    sources = [draft.input(name) for name in positional_names(width)]
+    draft.output("y", add(_Splitter(draft, sources, lambda: None)))
+    return len(draft.build(prune=True).structure.gates)
 
 
 class _Splitter:
     """A part is a column over the last `width` inputs; its first input picks a half."""
 
-    def __init__(self, draft: Draft, sources: Sequence[int], progress: Progress) -> None:
-        self._draft, self._sources, self._progress = draft, sources, progress
+    def __init__(self, draft: Draft, sources: Sequence[int], advance: Callable[[], None]) -> None:
+        self._draft, self._sources, self._advance = draft, sources, advance
         self._full = [(1 << (1 << width)) - 1 for width in range(len(sources) + 1)]
         self._built: dict[tuple[int, int], int] = {}
 
     def output(self, column: int) -> int:
-        vote = self._vote(column)
-        return self._part(column, len(self._sources)) if vote is None else vote
+        width = len(self._sources)
+        if (vote := self._vote(column)) is not None:
+            return vote
+        if width in _SUM_OF_PRODUCTS_INPUTS:
+            two_levels = _gate_count(width, lambda trial: trial._sum_of_products(column))
+            if two_levels <= _gate_count(width, lambda trial: trial._part(column, width)):
+                return self._sum_of_products(column)
+        return self._part(column, width)
+
+    def _sum_of_products(self, column: int) -> int:
+        cubes, _ = self._cover(column, column, len(self._sources))
+        products = [junction(self._draft, cube, decider=FALSE) for cube in cubes]
+        return junction(self._draft, products, decider=TRUE)
+
+    def _cover(self, must: int, may: int, width: int) -> tuple[list[list[int]], int]:
+        """Minato and Morreale's irredundant products between two columns, and what they cover."""
+        if not must or may == self._full[width]:
+            return ([[]], may) if must else ([], 0)
+        (must0, must1), (may0, may1) = self._halves(must, width), self._halves(may, width)
+        cubes0, low = self._cover(must0 & ~may1, may0, width - 1)
+        cubes1, high = self._cover(must1 & ~may0, may1, width - 1)
+        cubes, both = self._cover(must0 & ~low | must1 & ~high, may0 & may1, width - 1)
+        select = self._sources[-width]
+        split = [[select ^ 1, *cube] for cube in cubes0] + [[select, *cube] for cube in cubes1]
+        return split + cubes, low | both | (high | both) << (1 << (width - 1))
 
     def _vote(self, column: int) -> int | None:
         """One gate, if the column is "at least k of these inputs or their inverses"."""
@@ -75,7 +110,7 @@ class _Splitter:
                 f"the table has too little structure: its circuit passes the limit of "
                 f"{MAX_TABLE_PARTS:,} multiplexers. Give it as an expression or a netlist."
             )
-        self._progress.advance()
+        self._advance()
         literal = self._built[column, width] = self._split(column, width)
         return literal
 
@@ -109,6 +144,4 @@ class _Splitter:
                     break
                 literals.append(self._sources[-width] ^ (high == forced) ^ decider)
             column, width = high if low == forced else low, width - 1
-        if len(literals) == 1:
-            return literals[0]
-        return self._draft.or_(literals) if decider == TRUE else self._draft.and_(literals)
+        return junction(self._draft, literals, decider)

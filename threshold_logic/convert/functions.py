@@ -15,11 +15,12 @@ from ..core.gate import Gate
 from ..core.limits import MAX_CALLABLE_INPUTS
 from ..core.ports import output_index, port_names, positional_names
 from ..core.table import TruthTable
-from ..core.text import clipped, counted, name_list, natural_key, unused_name
+from ..core.text import clipped, counted, name_list, natural_key, printable, unused_name
 from ..expressions.compiler import add_expressions
 from ..expressions.parser import checked_dialect, parse
 from ..expressions.tree import CONSTANTS, Expr
 from .callables import tabulate
+from .circuits import renamed, rewired
 from .decomposition import add_table
 from .tables import joined_table, over_inputs
 
@@ -112,7 +113,7 @@ def select_output(function: Function, output: str | None) -> Function:
     if isinstance(form, TruthTable):
         form = joined_table(form.inputs, {name: (form, name)}, form.named)
     elif isinstance(form, Circuit):
-        form = _rewired(form, form.inputs, index)
+        form = rewired(form, form.inputs, index)
     elif isinstance(form, tuple):
         form = (form[index],)
     return Function(function.inputs, (name,), form, function.named, function.from_text)
@@ -150,29 +151,33 @@ def _from_dict(outputs: Mapping[Any, Any], names: tuple[str, ...] | None, dialec
     if not outputs:
         raise InputError("the dict is empty; give at least one output, as in {'y': 'a & b'}")
     keys = port_names(list(outputs), "output")
-    parts = [_dict_entry(key, outputs[key], names, dialect) for key in keys]
-    named = [part for part in parts if part.named]
-    inputs = _common_inputs(named or parts) if names is None else names
+    entries = {key: _dict_entry(key, outputs[key], names, dialect) for key in keys}
+    parts = {key: entry for key, entry in entries.items() if isinstance(entry, Function)}
+    named = [part for part in parts.values() if part.named]
+    # The expressions are walked together, so that what they share is visited once.
+    if exprs := {key: entry for key, entry in entries.items() if isinstance(entry, Expr)}:
+        named.append(_read(Expr("outputs", tuple(exprs.values()), tuple(exprs)), names, dialect))
+    inputs = _common_inputs(named or list(parts.values())) if names is None else names
+    _check_covered(list(dict.fromkeys(name for p in named for name in p.inputs)), set(inputs))
     is_named = bool(named) or names is not None
-    parts = [part if part.named == is_named else _with_inputs(part, inputs) for part in parts]
-    wanted = set(inputs)
-    for part in parts:
-        _check_covered(part.inputs, wanted)
-    tables = {key: (p.table, p.outputs[0]) for key, p in zip(keys, parts, strict=True) if p.table}
-    widest = max(MAX_CALLABLE_INPUTS, *(len(part.inputs) for part in parts))
-    if len(tables) == len(parts) and len(inputs) <= widest:
+    parts = {k: p if p.named == is_named else _with_inputs(p, inputs) for k, p in parts.items()}
+    tables = {key: (part.table, part.outputs[0]) for key, part in parts.items() if part.table}
+    widest = max([MAX_CALLABLE_INPUTS, *(len(part.inputs) for part in parts.values())])
+    if len(tables) == len(keys) and len(inputs) <= widest:
         return Function(inputs, keys, joined_table(inputs, tables, is_named), is_named)
-    # Expressions are compiled together, so that what they share is built once.
-    form = tuple(part.form[0] if isinstance(part.form, tuple) else part for part in parts)
-    return Function(inputs, keys, form, is_named, all(part.from_text for part in parts))
+    return Function(inputs, keys, tuple((entries | parts).values()), is_named, not parts)
 
 
-def _dict_entry(key: str, f: object, names: tuple[str, ...] | None, dialect: str) -> Function:
+def _dict_entry(
+    key: str, f: object, names: tuple[str, ...] | None, dialect: str
+) -> Expr | Function:
     if isinstance(f, Mapping):
         raise InputTypeError(f"output {key!r} is itself a dict; give all outputs in one flat dict")
-    part = _read(
-        parse(f, dialect=dialect, source=f"<{key}>") if isinstance(f, str) else f, names, dialect
-    )
+    if isinstance(f, str):
+        f = parse(f, dialect=dialect, source=f"<{printable(key)}>")
+    if isinstance(f, Expr) and (f.op != "outputs" or len(f.args) == 1):
+        return f.args[0] if f.op == "outputs" else f
+    part = _read(f, names, dialect)
     if len(part.outputs) != 1:
         raise InputError(
             f"output {key!r} is given a function with {counted(len(part.outputs), 'output')} "
@@ -198,7 +203,7 @@ def _with_inputs(function: Function, names: tuple[str, ...]) -> Function:
         if names != function.inputs and isinstance(form, TruthTable):
             form = over_inputs(form, names)
         elif names != function.inputs and isinstance(form, Circuit):
-            form = _rewired(form, names)
+            form = rewired(form, names)
         elif names != function.inputs and isinstance(form, Gate):
             form = (function,)
     elif len(names) != len(function.inputs):
@@ -209,7 +214,7 @@ def _with_inputs(function: Function, names: tuple[str, ...]) -> Function:
     elif isinstance(form, TruthTable):
         form = over_inputs(form, names, rename=True)
     elif not isinstance(form, Gate):
-        form = _renamed(function.circuit, names)
+        form = renamed(function.circuit, names)
     return Function(names, function.outputs, form)
 
 
@@ -218,32 +223,6 @@ def _check_covered(used: Sequence[str], given: set[str]) -> None:
         raise InputError(
             f"inputs= leaves out {name_list(missing)}; it must list every input: {name_list(used)}"
         )
-
-
-def _renamed(circuit: Circuit, names: tuple[str, ...]) -> Circuit:
-    taken = set(names)
-    if clash := taken.intersection(circuit.structure.states):
-        raise InputError(f"{name_list(sorted(clash))} names a latch; give the input another name")
-    labels = tuple(None if label in taken else label for label in circuit.structure.labels)
-    return Circuit(circuit.structure._replace(inputs=names, labels=labels, named=True))
-
-
-def _rewired(circuit: Circuit, inputs: Sequence[str], only_output: int | None = None) -> Circuit:
-    """A copy with its inputs in another order, or with one output and the gates that it needs."""
-    structure, draft = circuit.structure, Draft()
-    by_name = {name: draft.input(name) for name in inputs}
-    states = list(map(draft.latch, structure.states, structure.initials))
-    literals = [*(by_name[name] for name in circuit.inputs), *states]
-    for (gate, fanins), label in zip(structure.wired_gates(), structure.labels, strict=True):
-        sources = [literals[fanin] for fanin in fanins]
-        name = None if label in by_name else label
-        literals.append(draft.gate(sources, gate.weights, gate.threshold, name))
-    for state, node in zip(states, structure.next_nodes, strict=True):
-        draft.set_next(state, literals[node])
-    for index, node in enumerate(structure.output_nodes):
-        if only_output in (None, index):
-            draft.output(circuit.outputs[index], literals[node])
-    return draft.build(prune=only_output is not None, named=structure.named)
 
 
 def _add(draft: Draft, function: Function, literals: Mapping[str, int]) -> list[int]:

@@ -59,12 +59,12 @@ def _add_node(draft: Draft, node: Expr, args: list[int]) -> int:
         case "not":
             return args[0] ^ 1
         case "and" | "or":
-            return _junction(draft, args, decider=FALSE if node.op == "and" else TRUE)
+            return junction(draft, args, decider=FALSE if node.op == "and" else TRUE)
         case "nand" | "nor":
             inverses = [arg ^ 1 for arg in args]
-            return _junction(draft, inverses, decider=TRUE if node.op == "nand" else FALSE)
+            return junction(draft, inverses, decider=TRUE if node.op == "nand" else FALSE)
         case "implies":
-            return _junction(draft, [args[0] ^ 1, args[1]], decider=TRUE)
+            return junction(draft, [args[0] ^ 1, args[1]], decider=TRUE)
         case "xor" | "xnor" | "iff":
             return _parity(draft, args) ^ (node.op != "xor")
         case "const":
@@ -79,12 +79,12 @@ def _add_node(draft: Draft, node: Expr, args: list[int]) -> int:
             return _exactly(draft, node.data, args)
         case "ite":
             cases = [args[0], args[1]], [args[0] ^ 1, args[2]]
-            return _junction(draft, [_junction(draft, case, FALSE) for case in cases], TRUE)
+            return junction(draft, [junction(draft, case, FALSE) for case in cases], TRUE)
     gate = _strictly_greater(*node.data)
     return draft.gate(args, gate.weights, gate.threshold)
 
 
-def _junction(draft: Draft, literals: Sequence[int], decider: int) -> int:
+def junction(draft: Draft, literals: Sequence[int], decider: int) -> int:
     """AND or OR: the one in which the constant `decider` settles the result."""
     distinct = dict.fromkeys(literals)
     distinct.pop(decider ^ 1, None)
