@@ -33,7 +33,7 @@ class _Assembler:
 
     def build(self, named: bool) -> Circuit:
         netlist, draft, literals = self.netlist, self.draft, self.literals
-        names = distinct_names([source.name for source in (*netlist.inputs, *netlist.latches)])
+        names = distinct_names([p.name for p in netlist.inputs] + [s.name for s in netlist.latches])
         for name, port in zip(names, netlist.inputs, strict=False):
             literals[port.net] = draft.input(name)
         for name, latch in zip(names[len(netlist.inputs) :], netlist.latches, strict=True):
@@ -99,7 +99,7 @@ class _Assembler:
         nets = list(path)
         loop = [start, *reversed(nets[nets.index(start) + 1 :])]
         names = [local_name(net) for net in loop]
-        shown = dict.fromkeys([name for name in names if not name.startswith("<")] or names)
+        shown = dict.fromkeys(map(str, [name for name in names if isinstance(name, str)] or names))
         return self.netlist.error(
             f"there is a combinational loop through {name_list(shown, 12)}; "
             "break it with a flip-flop",

@@ -10,7 +10,7 @@ from threshold_logic.core.text import counted
 from .assembler import assemble
 from .boolean import BooleanNets
 from .covers import cover
-from .hierarchy import flatten
+from .hierarchy import flatten, named_top
 from .names import Naming
 from .netlist import Clock, FlipFlop, Instance, Netlist, Operation, quoted
 from .operations import buffer
@@ -30,14 +30,14 @@ _IGNORED = frozenset(
 )
 
 
-def parse_blif(text: str, source: str = "<text>") -> Circuit:
-    """Read BLIF text. The first model is the top.
+def parse_blif(text: str, source: str = "<text>", top: str | None = None) -> Circuit:
+    """Read BLIF text. By default the first model is the top.
 
     >>> print(parse_blif(".inputs a b\\n.outputs y\\n.names a b y\\n10 1"))
     y = [a - b > 0]
     """
     models = _Parser(source).parse(text)
-    top = next(iter(models))
+    top = next(iter(models)) if top is None else named_top(models, top)
     models[top].require_outputs("list them after .outputs")
     return assemble(flatten(models, top))
 

@@ -32,7 +32,7 @@ def cover(rows: Sequence[str], inverted: int = 0) -> Operation:
     if all(len(cube) == 1 for cube in cubes):
         return _product([(position, flip ^ 1) for [(position, flip)] in cubes], width, inverted ^ 1)
     if width <= _MOST_INPUTS_TABULATED and (
-        gate := _one_gate(_table(cubes, width), width, inverted)
+        gate := _one_gate(cover_table(cubes, width), width, inverted)
     ):
         return gate
 
@@ -82,7 +82,8 @@ def _product(cube: Cube, width: int, inverted: int) -> Operation:
     return lambda draft, literals, name: gate(draft, [literals[p] for p in positions], name)
 
 
-def _table(cubes: Sequence[Cube], width: int) -> int:
+def cover_table(cubes: Sequence[Cube], width: int) -> int:
+    """The OR of narrow cubes, with bit r for row r. The first operand is r's highest bit."""
     full = (1 << (1 << width)) - 1
     columns = [input_mask(position, width) for position in range(width)]
     table = 0

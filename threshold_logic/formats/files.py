@@ -45,6 +45,11 @@ def path_text(path: PathLike) -> str:
     return os.fsdecode(path)
 
 
+def missing_file(name: str) -> MissingFileError:
+    """The error for a path that names nothing."""
+    return MissingFileError(f"{printable(name)}: no such file; check the path")
+
+
 def is_gzipped(path: str) -> bool:
     """Whether the name ends in `.gz`."""
     return path.lower().endswith(".gz")
@@ -57,7 +62,7 @@ def open_bytes(path: PathLike) -> Iterator[BinaryIO]:
     try:
         stream = gzip.open(name) if is_gzipped(name) else open(name, "rb")  # noqa: SIM115
     except FileNotFoundError:
-        raise MissingFileError(f"{printable(name)}: no such file; check the path") from None
+        raise missing_file(name) from None
     except OSError as error:
         raise FileAccessError(f"cannot read {printable(name)}: {error.strerror}") from None
     try:
@@ -115,7 +120,7 @@ def encoded_lines(lines: Iterable[str]) -> Iterator[bytes]:
     """Lines as UTF-8, joined into pieces that are quick to write."""
     remaining = iter(lines)
     while batch := list(islice(remaining, _LINES_PER_WRITE)):
-        yield ("\n".join(batch) + "\n").encode()
+        yield ("\n".join(batch) + "\n").encode(errors="backslashreplace")  # as JSON escapes it
 
 
 def write_atomically(path: PathLike, content: str | bytes | Iterable[bytes]) -> None:

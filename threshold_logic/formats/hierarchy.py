@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from itertools import count
 
+from threshold_logic.core import InputError
 from threshold_logic.core.text import name_list
 
 from .netlist import Clock, FlipFlop, Instance, Net, Netlist, check_signal_count, quoted
@@ -29,6 +30,13 @@ def flatten(models: Mapping[str, Netlist], top: str) -> Netlist:
         _connect(flat, model, instance, scope, parent)
         pending += [(inner, scope, path) for inner in reversed(model.instances)]
     return flat
+
+
+def named_top(models: Mapping[str, Netlist], top: str) -> str:
+    """Check the name that `top=` gives."""
+    if top not in models:
+        raise InputError(f"there is no model {top!r} to be the top; there are {name_list(models)}")
+    return top
 
 
 def _copy_contents(flat: Netlist, model: Netlist, scope: int, path: str) -> None:

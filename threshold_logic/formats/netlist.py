@@ -117,14 +117,14 @@ class Netlist:
         )
 
 
-def local_name(net: Net) -> str:
+def local_name(net: Net) -> Net:
     """A net as its file spells it. Flattening makes a net the pair (instance, net)."""
-    return str(net[-1] if isinstance(net, tuple) else net)
+    return net[-1] if isinstance(net, tuple) else net
 
 
 def quoted(net: Net) -> str:
     """A net or a word of a file, as a message shows it."""
-    return repr(clipped(local_name(net)))
+    return repr(clipped(str(local_name(net))))
 
 
 def check_signal_count(count: int, subject: str, source: str, line: int | None) -> None:

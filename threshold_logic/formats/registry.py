@@ -4,27 +4,49 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, TypeAlias
 
-from threshold_logic.core import Circuit, InputError, InputTypeError, TruthTable
+from threshold_logic.core import Circuit, InputError, InputTypeError, LimitError, TruthTable
+from threshold_logic.core.ports import port_names
 from threshold_logic.core.text import printable
 
+from .aiger_reader import parse_aiger
+from .aiger_writer import aiger_bytes
+from .bench import bench_lines, parse_bench
+from .blif import blif_lines, parse_blif
+from .csv_table import parse_csv_table, table_csv
+from .cubes import CubeTable
 from .files import (
+    MAX_FILE_BYTES,
     PathLike,
     decoded,
     encoded_lines,
     is_gzipped,
+    missing_file,
     path_text,
     read_bytes,
     write_atomically,
 )
+from .graphml import graphml_lines, parse_graphml
+from .json_circuit import json_lines, parse_json
+from .pla import parse_pla, pla_bytes
+from .th import parse_th, th_lines
 
 if TYPE_CHECKING:
     from threshold_logic.convert import FunctionLike
 
+Contents: TypeAlias = Circuit | TruthTable | CubeTable
+
 FORMATS = ("aag", "aig", "bench", "blif", "csv", "graphml", "json", "onnx", "pla", "th", "v")
-_TABLE_FORMATS = ("csv", "pla")
+TABLE_FORMATS = ("csv", "pla")
+_PARSERS: dict[str, Callable[[str, str], Contents]] = {
+    "bench": parse_bench,
+    "graphml": parse_graphml,
+    "json": parse_json,
+    "pla": parse_pla,
+    "th": parse_th,
+}
 _ALIASES = {"aiger": "aig", "verilog": "v", "sv": "v", "tsv": "csv"}
 
 
@@ -57,45 +79,192 @@ def _suffix(path: str) -> str:
     return os.path.splitext(path[:-3] if is_gzipped(path) else path)[1][1:].lower()
 
 
-def read(path: PathLike, *, format: str | None = None) -> Circuit:
-    """Read a circuit from a file."""
+def read(path: PathLike, *, format: str | None = None, top: str | None = None) -> Circuit:
+    """Read a circuit from a netlist, or from a table whose don't-cares are then taken as 0.
+
+    Args:
+        path: The file. If its name ends in `.gz`, it is unpacked.
+        format: One of aag, aig, bench, blif, csv, graphml, json, pla, th and v. By default,
+            the path's suffix.
+        top: In BLIF or Verilog with several models, the one to read.
+
+    Raises:
+        ParseError: The file is malformed, cut off or past a limit, or uses what is not supported.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "nand.bench")
+    ...     _ = path.write_text("INPUT(a)\\nINPUT(b)\\nOUTPUT(y)\\ny = NAND(a, b)")
+    ...     print(read(path))
+    y = [-a - b > -2]
+    """
+    return as_circuit(load(path, format=format, top=top))
+
+
+def read_table(
+    path: PathLike,
+    *,
+    format: str | None = None,
+    inputs: str | Iterable[str] | None = None,
+    outputs: str | Iterable[str] | None = None,
+) -> TruthTable:
+    """Read a truth table, with its don't-cares, from PLA or CSV; or tabulate a netlist.
+
+    A CSV file that has every row, and its inputs first, needs no options. For any other, name
+    the inputs or the outputs or both; the rows that it leaves out are don't-cares.
+
+    Args:
+        path: The file. If its name ends in `.gz`, it is unpacked.
+        format: As for `read`.
+        inputs: The input columns of a CSV file, in the order wanted.
+        outputs: Its output columns.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "seen.csv")
+    ...     _ = path.write_text("y,a,b\\n0,0,0\\n1,1,1")
+    ...     read_table(path, outputs="y")
+    TruthTable.from_bits('0--1', inputs=['a', 'b'])
+    """
+    return as_table(load(path, format=format, inputs=inputs, outputs=outputs))
+
+
+def load(
+    path: PathLike,
+    *,
+    format: str | None = None,
+    top: str | None = None,
+    inputs: str | Iterable[str] | None = None,
+    outputs: str | Iterable[str] | None = None,
+) -> Contents:
+    """What a file holds, in the form that it holds it. See `read` and `read_table`."""
     source = path_text(path)
+    if not os.path.lexists(source):  # a mistyped path is missing, whatever its suffix
+        raise missing_file(source)
     kind = format_of(source, format)
-    data = read_bytes(source)
+    if kind == "onnx":
+        raise InputError("ONNX is only written; to read layer matrices, use from_layers")
+    if top is not None and kind not in ("blif", "v"):
+        raise InputError(f"a top model is picked in BLIF or Verilog, but the file is {kind}")
+    if kind == "csv":
+        sources = None if inputs is None else port_names(inputs)
+        sinks = None if outputs is None else port_names(outputs, "output")
+        return parse_csv_table(read_bytes(source), source, sources, sinks)
+    if inputs is not None or outputs is not None:
+        raise InputError(f"columns are picked in CSV, but the file is {kind}")
     if kind in ("aag", "aig"):
-        from .aiger_reader import parse_aiger
-
-        return parse_aiger(data, source)
-    from .bench import parse_bench
-    from .blif import parse_blif
-    from .th import parse_th
-
-    parser = {"bench": parse_bench, "blif": parse_blif, "th": parse_th}[kind]
-    return parser(decoded(data, source), source)
+        return parse_aiger(read_bytes(source), source)
+    return _parse_text(kind, decoded(read_bytes(source), source), source, top)
 
 
-def write(function: FunctionLike, path: PathLike, *, format: str | None = None) -> None:
-    """Write a function to a file."""
+def _parse_text(kind: str, text: str, source: str, top: str | None) -> Contents:
+    if kind == "v":
+        from .verilog import parse_verilog
+
+        return parse_verilog(text, source, top)
+    if kind == "blif":
+        return parse_blif(text, source, top)
+    return _PARSERS[kind](text, source)
+
+
+def as_circuit(contents: Contents) -> Circuit:
+    """A file's contents as a circuit."""
+    if isinstance(contents, TruthTable):
+        from threshold_logic.convert import compile
+
+        return compile(contents)
+    return contents.to_circuit() if isinstance(contents, CubeTable) else contents
+
+
+def as_table(contents: Contents) -> TruthTable:
+    """A file's contents as a truth table."""
+    if isinstance(contents, Circuit):
+        from threshold_logic.simulation import truth_table
+
+        return truth_table(contents)
+    return contents.to_table() if isinstance(contents, CubeTable) else contents
+
+
+def write(f: FunctionLike, path: PathLike, *, format: str | None = None) -> None:
+    """Write a circuit, or any function. After a failure, an existing file is as it was.
+
+    Only `.json` and `.graphml` keep everything. Verilog and `.th` keep each gate, and AIGER,
+    BLIF and BENCH turn the gates into AND and XOR. PLA and CSV hold the truth table, and keep
+    a table's don't-cares.
+
+    Args:
+        f: A circuit, or anything that `compile` takes.
+        path: The file. If its name ends in `.gz`, it is gzipped.
+        format: One of aag, aig, bench, blif, csv, graphml, json, onnx, pla, th and v. By
+            default, the path's suffix.
+
+    Raises:
+        CircuitError: The format cannot hold a port's name, or the circuit's latches.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write("maj(a, b, c)", path := pathlib.Path(folder, "vote.v"))
+    ...     print(path.read_text().splitlines()[-2].strip())
+    assign y = a + b + c > 2'd1;
+    """
     from threshold_logic.convert import compile
 
-    from .aiger_writer import aiger_bytes
-    from .bench import bench_lines
-    from .blif import blif_lines
-    from .th import th_lines
+    if isinstance(f, os.PathLike) or (isinstance(f, str) and isinstance(path, Circuit)):
+        raise InputTypeError("the circuit comes first and the path second: write(circuit, path)")
+    name = path_text(path)
+    if (kind := format_of(name, format)) in TABLE_FORMATS:
+        write_table(f, name, format=kind)
+    else:
+        write_atomically(name, _circuit_bytes(compile(f), kind, _model_name(name)))
 
-    kind = format_of(path_text(path), format)
-    c = compile(function)
+
+def write_table(f: FunctionLike, path: PathLike, *, format: str | None = None) -> None:
+    """Write a function's truth table as PLA or CSV, with its don't-cares.
+
+    Args:
+        f: A `TruthTable`, or anything that `truth_table` takes.
+        path: The file. If its name ends in `.gz`, it is gzipped.
+        format: "pla" or "csv". By default, the path's suffix.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write_table(TruthTable.from_bits("1-", "a"), path := pathlib.Path(folder, "t.csv"))
+    ...     path.read_text().split()
+    ['a,y', '0,1', '1,-']
+    """
+    from threshold_logic.convert import as_function
+
+    name = path_text(path)
+    if (kind := format_of(name, format)) not in TABLE_FORMATS:
+        raise InputError(f"a truth table is written as pla or csv, not {kind}; use write")
+    function = as_function(f)
+    if (2 * len(function.inputs + function.outputs) << len(function.inputs)) > MAX_FILE_BYTES:
+        raise LimitError(
+            f"a row for each value of {len(function.inputs)} inputs is past the limit of "
+            f"{MAX_FILE_BYTES >> 30} GiB for a file; write a netlist such as .blif instead"
+        )
+    table = function.table or as_table(function.circuit)
+    write_atomically(name, pla_bytes(table) if kind == "pla" else table_csv(table))
+
+
+def _circuit_bytes(circuit: Circuit, kind: str, model: str) -> bytes | Iterable[bytes]:
     if kind in ("aag", "aig"):
-        return write_atomically(path, aiger_bytes(c, binary=kind == "aig"))
-    lines = {"bench": bench_lines(c), "blif": blif_lines(c, "top"), "th": th_lines(c, "top")}
-    write_atomically(path, encoded_lines(lines[kind]))
+        return aiger_bytes(circuit, binary=kind == "aig")
+    if kind == "onnx":
+        from threshold_logic.neural import onnx_bytes
+
+        return onnx_bytes(circuit)
+    if kind == "v":
+        from .verilog import verilog_lines
+
+        return encoded_lines(verilog_lines(circuit, model))
+    if kind in ("blif", "th"):
+        return encoded_lines((blif_lines if kind == "blif" else th_lines)(circuit, model))
+    writers = {"bench": bench_lines, "graphml": graphml_lines, "json": json_lines}
+    return encoded_lines(writers[kind](circuit))
 
 
-def read_table(path: PathLike, *, format: str | None = None) -> TruthTable:
-    """Read a truth table."""
-    from threshold_logic.simulation import truth_table
-
-    return truth_table(read(path, format=format))
-
-
-write_table = write
+def _model_name(path: str) -> str:
+    """The file's name without its suffixes, as a plain identifier."""
+    stem = re.sub(r"[^A-Za-z0-9_]", "_", os.path.basename(path).partition(".")[0])
+    return stem if re.match("[A-Za-z]", stem) else f"circuit{stem}"

@@ -30,6 +30,7 @@ MAX_LINE_CHARACTERS = 64 << 20
 
 _BATCH_CHARACTERS = 1 << 22
 _MOST_TITLE_ROWS = 20
+_MOST_HEADER_LINES = 1000  # a quoted name may hold line breaks
 _DELIMITERS = ",;\t|"
 _BITS = {"0": 0, "1": 1, "false": 0, "true": 1, "f": 0, "t": 1, "no": 0, "yes": 1}
 _OPEN_MARKS = dict.fromkeys(("-", "x", "?", "*"), DONT_CARE)
@@ -73,7 +74,8 @@ def read_rows(stream: BinaryIO, columns: Sequence[str], source: str) -> Iterator
 
     Other columns are passed over. `source` names the stream in messages.
 
-    >>> [b.tolist() for b in read_rows(io.BytesIO(b"b;a\\r\\nTRUE;0\\r\\n"), ["a", "b"], "rows.csv")]
+    >>> stream = io.BytesIO(b"b;a\\r\\nTRUE;0\\r\\n")
+    >>> [batch.tolist() for batch in read_rows(stream, ["a", "b"], "rows.csv")]
     [[[False, True]]]
     """
     reader = RowReader(stream, source, columns)
@@ -96,7 +98,7 @@ class RowReader:
     """
 
     def __init__(self, stream: BinaryIO, source: str, expected: Sequence[str] = ()) -> None:
-        self.source, self._line = source, 0
+        self.source, self._line, self._read_ahead = source, 0, ""
         self._text = _BorrowedText(stream, "utf-8-sig", newline="")
         with self._reporting():
             self._find_header({name.casefold() for name in expected})
@@ -126,8 +128,8 @@ class RowReader:
         values = _BITS | _OPEN_MARKS if dont_cares else _BITS
         in_order = list(positions) == list(range(len(self.header)))
         with self._reporting():
-            while text := self._text.read(_BATCH_CHARACTERS):
-                text += self._read_line()
+            while text := self._read_ahead + self._text.read(_BATCH_CHARACTERS):
+                text, self._read_ahead = text + self._read_line(), ""
                 if (batch := self._regular_rows(text, dont_cares)) is not None:
                     self._line += len(batch)
                     yield batch if in_order else batch.take(positions, axis=1)
@@ -136,34 +138,35 @@ class RowReader:
 
     def _find_header(self, expected: set[str]) -> None:
         """Take the first row that has the expected names, or else the one that has most."""
-        best: tuple[int, list[str], int] = (-1, [], 1)
-        for _ in range(_MOST_TITLE_ROWS):
-            text, line = self._next_filled_record()
+        candidates: list[tuple[int, list[str], str, int, str]] = []
+        while len(candidates) < _MOST_TITLE_ROWS and (text := self._next_filled_record()):
             readings = [(_header_cells(text, delimiter), delimiter) for delimiter in _DELIMITERS]
-            scores = [len(expected.intersection(map(str.casefold, c))) for c, _ in readings]
-            choice = max(range(len(readings)), key=lambda i: (scores[i], len(readings[i][0])))
-            names, self._delimiter = readings[choice]
-            is_title = not expected and (sum(map(bool, names)) < 2 or text.startswith("sep="))
-            if text and scores[choice] > best[0] and not is_title:
-                best = scores[choice], names, line
-            if not text or best[0] == len(expected):
+            fit, names, delimiter = max(
+                ((_fit(names, expected), names, delimiter) for names, delimiter in readings),
+                key=lambda reading: (reading[0], len(reading[1])),
+            )
+            candidates.append((fit, names, delimiter, self._line, text))
+            if fit == max(len(expected), 1):
                 break
-        _, self.header, self.header_line = best
-        if not self.header and (expected or not text):
-            raise ParseError("there is no header; name the columns on line 1", self.source, 1)
+        if not candidates:
+            raise ParseError("the file is empty; name the columns on line 1", self.source, 1)
+        best = max(range(len(candidates)), key=lambda index: candidates[index][0])
+        _, self.header, self._delimiter, self._line, _ = candidates[best]
+        self.header_line = self._line
+        self._read_ahead = "".join(candidate[-1] for candidate in candidates[best + 1 :])
 
-    def _next_filled_record(self) -> tuple[str, int]:
+    def _next_filled_record(self) -> str:
         while text := self._read_line():
             self._line += 1
             if text.strip().strip(_DELIMITERS + " "):
                 break
-        first, lines = self._line, [text]
+        lines = [text]
         quotes = text.count('"') if re.search(r'(?:\A|[,;\t|])"', text) else 0
-        while quotes % 2 and len(lines) < 1000 and (text := self._read_line()):
+        while quotes % 2 and len(lines) < _MOST_HEADER_LINES and (text := self._read_line()):
             self._line += 1
             lines.append(text)
             quotes += text.count('"')
-        return "".join(lines), first
+        return "".join(lines)
 
     def _read_line(self) -> str:
         text = self._text.readline(MAX_LINE_CHARACTERS)
@@ -191,7 +194,7 @@ class RowReader:
         # Taking away "0," from each pair of characters leaves 0 or 1 only if both are right.
         zeros = ("0" + self._delimiter) * (len(self.header) - 1) + "0\n"
         pairs = np.frombuffer(data, "<u2").reshape(-1, len(self.header))
-        cells = pairs ^ np.frombuffer(zeros.encode(), "<u2")
+        cells: NDArray[np.uint16] = pairs ^ np.frombuffer(zeros.encode(), "<u2")
         if cells.max(initial=0) > 1:
             open_cells = cells == ord("-") ^ ord("0")
             if not dont_cares or np.count_nonzero(cells > 1) > np.count_nonzero(open_cells):
@@ -259,6 +262,13 @@ class RowReader:
             raise ParseError(
                 f"this is not valid CSV ({error}); check its quotes", self.source, self._line + 1
             ) from None
+
+
+def _fit(names: list[str], expected: set[str]) -> int:
+    """How many expected names a row has; with none expected, 1 unless it looks like a title."""
+    if expected:
+        return len(expected.intersection(map(str.casefold, names)))
+    return int(sum(map(bool, names)) > 1)
 
 
 def _records(lines: Iterable[str], delimiter: str) -> Any:

@@ -5,14 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from threshold_logic.core import Circuit, CircuitError, Gate, ThresholdLogicError
-from threshold_logic.core.exact import Number, exact, number_text
+from threshold_logic.core import Circuit, CircuitError, Gate
+from threshold_logic.core.exact import Number
 from threshold_logic.core.text import counted
 
 from . import operations
 from .assembler import assemble
 from .names import Naming, check_ports, distinct_names
 from .netlist import Netlist, Operation, quoted
+from .numbers import read_number, written_number
 from .statements import FORBIDDEN, RULE, statements
 
 _TRUE = "CONST1"
@@ -54,7 +55,7 @@ def parse_th(text: str, source: str = "<text>") -> Circuit:
                 raise netlist.error("there is more after .end; a file holds one model", extra[0])
         elif keyword != ".model" and index:  # the first line is a comment
             raise netlist.error(
-                f"cannot read {quoted(first)}; expected .input, .output, or .threshold and its nets",
+                f"cannot read {quoted(first)}; expected .input, .output or .threshold with nets",
                 line,
             )
     netlist.require_outputs("list them after .output")
@@ -69,10 +70,7 @@ def _gate(netlist: Netlist, row: Sequence[str], line: int) -> Operation:
     try:
         numbers = list(map(int, row))
     except ValueError:
-        try:
-            numbers = [exact(word, "a weight or threshold") for word in row]
-        except ThresholdLogicError as error:
-            raise netlist.error(str(error), line) from None
+        numbers = [read_number(word, netlist, line) for word in row]
         scale = math.lcm(*{number.denominator for number in numbers})
         numbers = [int(number * scale) for number in numbers]
     return operations.threshold_gate(numbers[:-1], numbers[-1] - 1)
@@ -99,7 +97,7 @@ def th_lines(circuit: Circuit, model: str) -> Iterator[str]:
     for node, (gate, fanins) in enumerate(structure.wired_gates(), structure.first_gate):
         if gate not in rows:
             weights, threshold = gate.integer_form()
-            rows[gate] = " ".join(map(number_text, (*(weights or [0]), threshold + 1)))
+            rows[gate] = " ".join(map(written_number, (*(weights or [0]), threshold + 1)))
         operands = " ".join([names[fanin] for fanin in fanins]) or _TRUE
         yield f".threshold {operands} {names[node]}\n{rows[gate]}"
     yield ".end"
