@@ -45,16 +45,10 @@ class Style(NamedTuple):
 
 
 class Sums:
-    """Adds gates on weighted sums to a draft, in one style.
-
-    Attributes:
-        linear: The literals of gates whose output equals their sum less their threshold. A
-            reader may take that sum in the gate's place.
-    """
+    """Adds gates on weighted sums to a draft, in one style."""
 
     def __init__(self, draft: Draft, style: Style) -> None:
         self.draft, self.style = draft, style
-        self.linear: set[int] = set()
 
     def reaches(self, terms: Terms, bound: int) -> int:
         """`sum >= bound`: one gate, or none where a constant or a single literal says it."""
@@ -71,10 +65,7 @@ class Sums:
 
     def bit(self, terms: Terms) -> int:
         """The literal of a sum that is always 0 or 1."""
-        literal = self.reaches(terms, 1)
-        if literal > TRUE and all(literal >> 1 != other >> 1 for other, _ in terms):
-            self.linear.add(literal)
-        return literal
+        return self.reaches(terms, 1)
 
     def digits(self, terms: Terms, total: int, radix: int = 1) -> list[int]:
         """The digits of a sum between 0 and `total`, lowest first.

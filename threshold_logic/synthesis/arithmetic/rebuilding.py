@@ -1,0 +1,155 @@
+"""The pass: recognise the arithmetic, plan it under the limits, and write the circuit again."""
+
+from __future__ import annotations
+
+from math import inf
+
+from threshold_logic.blocks.digits import LEAST_FAN_IN, LEAST_WEIGHT, Terms
+from threshold_logic.core import Circuit, Gate
+from threshold_logic.core.draft import FALSE, Draft
+from threshold_logic.synthesis.limits import Limits
+
+from .cells import AND, CHOICE, MAJORITY, XOR
+from .heaps import Heap
+from .recognition import Recognised, recognise
+from .summing import BuiltHeap, SubstitutingSums, plans_for, shape_of
+from .timing import TICKS, Choice, Timing
+
+# What each operation is expected to add to a path once it has been mapped.
+_TICKS = {AND: 2, MAJORITY: 4, CHOICE: 8, XOR: 10}
+_MOST_COPIED = 16  # gates inside one cell
+
+
+def rebuild_arithmetic(circuit: Circuit, limits: Limits, objective: str = "gates") -> Circuit:
+    """Rebuild adders, counters, comparators, XOR trees and symmetric functions as wide gates.
+
+    Every step is an identity that was proved on a few nodes, so the result needs no further
+    check. The new gates keep the limits on weight and fan-in, however they are later inverted.
+    Other gates stay, and count towards `max_depth` as what mapping is expected to leave of them.
+
+    Args:
+        circuit: Any circuit. Arithmetic is looked for among its gates of up to eight inputs.
+        limits: The bounds on the new gates, and the depth to aim for.
+        objective: `"gates"`, or `"depth"` for the fewest levels.
+
+    Returns:
+        An equivalent circuit with the same ports and latches; `circuit` itself if there is
+        nothing to rebuild, or if the limits leave no room for a full adder.
+    """
+    if (limits.max_weight or inf) < LEAST_WEIGHT or (limits.max_fan_in or inf) < LEAST_FAN_IN:
+        return circuit
+    found = recognise(circuit)
+    if not found.heaps:
+        return circuit
+    depth = 0 if objective == "depth" else inf if limits.max_depth is None else limits.max_depth
+    result = _Writer(found, limits, _timing(found, limits).choose(depth)).circuit()
+    kept = all(map(limits.allows, set(result.structure.gates)))
+    return result if kept or not all(map(limits.allows, set(circuit.structure.gates))) else circuit
+
+
+def _timing(found: Recognised, limits: Limits) -> Timing:
+    definitions = found.cover.definitions
+    ticks = {
+        n: _TICKS[definitions[n].operation] if n in definitions else TICKS for n in found.operands
+    }
+    ticks |= {node: TICKS for heap in found.heaps for node in heap.chosen}
+    plans = {h: plans_for(shape_of(h), limits.max_weight, limits.max_fan_in) for h in found.heaps}
+    return Timing(found.order, found.operands, ticks, plans)
+
+
+class _Writer:
+    """Writes heaps by their plans, and the rest as the gates that it was where those still fit."""
+
+    def __init__(self, found: Recognised, limits: Limits, choice: Choice) -> None:
+        self._found, self._limits, self._choice = found, limits, choice
+        self._draft = Draft()
+        self._made = {0: FALSE}  # by node of the network, its literal in the draft
+        self._forms: dict[int, Terms] = {}
+        self._chosen: dict[int, tuple[Heap, BuiltHeap]] = {}
+        self._shown = {x >> 1 for reads in found.operands.values() for x in reads}
+        self._shown.update(x >> 1 for x in found.opened.sinks())
+        self._origins: dict[int, int] = {}
+        for position, literal in enumerate(found.opened.literals):
+            self._origins.setdefault(literal >> 1, position)
+
+    def circuit(self) -> Circuit:
+        opened, draft = self._found.opened, self._draft
+        structure = opened.circuit.structure
+        inputs = [draft.input(name) for name in structure.inputs]
+        states = list(map(draft.latch, structure.states, structure.initials))
+        self._made.update(enumerate(inputs + states, 1))
+        for step in self._found.order:
+            if isinstance(step, Heap):
+                self._write_heap(step)
+            else:
+                self._made[step] = self._written(step)
+        sinks = list(map(self._literal, opened.sinks()))
+        for name, literal in zip(structure.outputs, sinks, strict=False):
+            draft.output(name, literal)
+        for state, literal in zip(states, sinks[len(structure.outputs) :], strict=True):
+            draft.set_next(state, literal)
+        return draft.build(prune=True, named=structure.named)
+
+    def _literal(self, literal: int) -> int:
+        return self._made[literal >> 1] ^ (literal & 1)
+
+    def _write_heap(self, heap: Heap) -> None:
+        sums = SubstitutingSums(self._draft, self._choice[heap].style, self._forms)
+        columns = [list(map(self._literal, column)) for column in heap.columns]
+        built = BuiltHeap(sums, shape_of(heap), columns)
+        for literal, made in zip(heap.outputs(), built.outputs, strict=True):
+            self._made[literal >> 1] = made ^ (literal & 1)
+            if literal >> 1 in self._shown:  # it has a gate in any case
+                self._forms.pop(made & ~1, None)
+        self._chosen |= dict.fromkeys(heap.chosen, (heap, built))
+
+    def _written(self, node: int) -> int:
+        if node in self._chosen:
+            heap, built = self._chosen[node]
+            place, flip, otherwise = heap.chosen[node]
+            enable = self._literal(heap.enable)
+            literals = (
+                built.enabled_digit(place, enable),
+                enable ^ 1,
+                self._literal(otherwise) ^ flip,
+            )
+            return self._draft.gate(literals, (2, 1, 1), 1) ^ flip
+        if (original := self._as_it_was(node)) is not None:
+            return original
+        operation, operands, inverse = self._found.cover.definitions[node]
+        literals = list(map(self._literal, operands))
+        if operation == XOR:
+            return self._draft.parity(literals)
+        if operation == CHOICE:
+            return self._draft.ite(*literals)
+        return self._draft.at_least(2, literals) ^ inverse
+
+    def _as_it_was(self, node: int) -> int | None:
+        """Copy the circuit's gate for a node, with the gates below it that the cover skipped."""
+        opened, needed, stack = self._found.opened, {}, [node]
+        while stack:
+            other = stack.pop()
+            if other in self._made or other in needed:
+                continue
+            skipped = other == node or other not in self._found.cover.readers
+            if not skipped or other not in self._origins or len(needed) > _MOST_COPIED:
+                return None
+            needed[other] = position = self._origins[other]
+            stack += [x >> 1 for x in opened.fanins(position)]
+        structure = opened.circuit.structure
+        for other, position in sorted(needed.items(), key=lambda item: item[1]):
+            gate = structure.gates[position - structure.first_gate]
+            label = structure.labels[position - structure.first_gate]
+            literals = self._upright(gate, list(map(self._literal, opened.fanins(position))))
+            copy = self._draft.gate(literals, gate.weights, gate.threshold, label)
+            self._made[other] = copy ^ (opened.literals[position] & 1)
+        return self._made[node]
+
+    def _upright(self, gate: Gate, literals: list[int]) -> list[int]:
+        """Inverted inputs shift a threshold, so a gate near the limit gets real inverters."""
+        if self._limits.max_weight is not None and any(x & 1 for x in literals):
+            weights, threshold = gate.integer_form()
+            threshold -= sum(w for w, x in zip(weights, literals, strict=True) if x & 1)
+            if abs(threshold) > self._limits.max_weight:
+                return [self._draft.or_([x]) if x & 1 else x for x in literals]
+        return literals

@@ -1,0 +1,196 @@
+"""Building one heap from the blocks' constructions, and what that costs in each style."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from threshold_logic.blocks.carries import CarryChain, carry_chain
+from threshold_logic.blocks.columns import add_columns
+from threshold_logic.blocks.digits import Style, Sums, Terms, largest_sum, weighed
+from threshold_logic.blocks.intervals import sum_function
+from threshold_logic.core.draft import TRUE, Draft
+from threshold_logic.core.figures import node_levels
+from threshold_logic.synthesis.limits import Limits
+
+from .heaps import Heap
+
+# With free weights, these keep the wires linear in the size of a heap.
+_WIDEST_COMPARISON, _WIDEST_ADDER, _WIDEST_COUNTER = 1025, 129, 16  # digits that one gate weighs
+_FULL_LOOKAHEAD = 64
+_LARGEST_FLAT_COUNTER = 64
+
+
+class Shape(NamedTuple):
+    """All that the gates of a heap depend on, without its literals."""
+
+    columns: tuple[tuple[bool, ...], ...]  # for each bit, whether it is the constant 1
+    digits: tuple[int, ...]
+    carries: tuple[int, ...]
+    functions: tuple[tuple[int, ...], ...]
+    chosen: tuple[int, ...]
+
+
+class Plan(NamedTuple):
+    """One way to build a heap."""
+
+    style: Style
+    gates: int
+    delays: tuple[int, ...]  # from the latest bit to each output
+    enable_delay: int  # from the enable to the last chosen digit
+
+    @property
+    def delay(self) -> int:
+        """The levels that it adds to a path."""
+        return max(self.delays, default=0) + self.enable_delay
+
+
+def shape_of(heap: Heap) -> Shape:
+    """The heap without its literals."""
+    return Shape(
+        tuple(tuple(bit == TRUE for bit in column) for column in heap.columns),
+        tuple(heap.digits),
+        tuple(heap.carries),
+        tuple(heap.functions.values()),
+        tuple(place for place, _, _ in heap.chosen.values()),
+    )
+
+
+class BuiltHeap:
+    """The gates of a heap in a draft. Those that nothing comes to read are pruned later.
+
+    Attributes:
+        outputs: The draft's literals, in the order of `Heap.outputs`.
+    """
+
+    def __init__(self, sums: Sums, shape: Shape, columns: list[list[int]]) -> None:
+        self._enabled: list[int] = []
+        self._sums, self._columns = sums, columns
+        digits = []
+        if shape.digits and (shape.carries or shape.chosen):
+            digits = [*self._chain.digits(), self._chain.into(len(columns))]
+        elif shape.digits:
+            digits = add_columns(sums, columns, max(shape.digits) + 1)
+        self.outputs = [digits[place] for place in shape.digits]
+        self.outputs += [self._chain.into(place) for place in shape.carries]
+        self.outputs += [sum_function(sums, columns, changes) for changes in shape.functions]
+
+    def enabled_digit(self, place: int, enable: int) -> int:
+        """A digit ANDed with the enable, in no more gates than the digit alone takes."""
+        self._enabled = self._enabled or self._chain.digits(enable)
+        return self._enabled[place]
+
+    @cached_property
+    def _chain(self) -> CarryChain:
+        return carry_chain(self._sums, self._columns)
+
+
+class SubstitutingSums(Sums):
+    """Reads a gate's sum in place of the gate where the two are equal and the limits allow.
+
+    The sum of a full adder is `a + b + c - 2 * carry`, so if only such readers want it, it takes
+    no gate and no level.
+    """
+
+    MOST_TERMS = 48
+
+    def __init__(self, draft: Draft, style: Style, forms: dict[int, Terms]) -> None:
+        super().__init__(draft, style)
+        self._forms = forms
+
+    def bit(self, terms: Terms) -> int:
+        """The literal of a sum that is always 0 or 1."""
+        literal = super().bit(terms)
+        is_new = literal > TRUE and all(literal >> 1 > other >> 1 for other, _ in terms)
+        if is_new and len(form := self._substituted(terms, 1)) <= self.MOST_TERMS:
+            self._forms[literal] = form
+        return literal
+
+    def reaches(self, terms: Terms, bound: int) -> int:
+        """`sum >= bound`."""
+        return super().reaches(self._substituted(terms, bound), bound)
+
+    def _substituted(self, terms: Terms, bound: int) -> Terms:
+        if sum(literal > TRUE for literal, _ in terms) < 2:
+            return terms
+        for literal, weight in [term for term in terms if term[0] & ~1 in self._forms]:
+            signed = -weight if literal & 1 else weight
+            trial = [*terms, (TRUE, weight * (literal & 1))]
+            trial.remove((literal, weight))
+            trial += [(x, signed * w) for x, w in self._forms[literal & ~1]]
+            if self._fits(trial, bound):
+                terms = trial
+        return terms
+
+    def _fits(self, terms: Terms, bound: int) -> bool:
+        """Whether the gate is within the limits in every polarity."""
+        weights: dict[int, int] = {}
+        for literal, weight in terms:
+            bound -= weight * (literal & 1)
+            weights[literal >> 1] = weights.get(literal >> 1, 0) + (
+                -weight if literal & 1 else weight
+            )
+        weights.pop(0, None)
+        sizes = [abs(weight) for weight in weights.values() if weight]
+        bound -= sum(weight for weight in weights.values() if weight < 0)
+        heaviest = max(bound, sum(sizes) - bound + 1, *sizes)
+        return len(sizes) <= 4 * self.MOST_TERMS and self.style.holds(heaviest, len(sizes))
+
+
+@lru_cache(maxsize=512)
+def plans_for(shape: Shape, max_weight: int | None, max_fan_in: int | None) -> list[Plan]:
+    """The ways to build a heap, smallest first, each faster than the one before."""
+    tried = [_planned(shape, style) for style in _styles(shape, Limits(max_fan_in, max_weight))]
+    plans: list[Plan] = []
+    for plan in sorted(tried, key=lambda plan: (plan.gates, plan.delay)):
+        if not plans or plan.delay < plans[-1].delay:
+            plans.append(plan)
+    return plans
+
+
+def _styles(shape: Shape, limits: Limits) -> Iterator[Style]:
+    heights = [len(column) for column in shape.columns]
+    tall = heights[0] > 3 or max(heights[1:], default=0) > 2
+    sums = any(place < len(heights) for place in shape.digits)
+    widest = _WIDEST_COUNTER if tall else _WIDEST_ADDER if sums else _WIDEST_COMPARISON
+    widest = _WIDEST_COMPARISON if shape.functions and not shape.digits else widest
+    weight = min(limits.max_weight or 1 << widest, (1 << widest) - 1)
+    base = Style(weight, limits.max_fan_in, rows=2)
+    if tall:
+        yield from (base._replace(rows=rows) for rows in (None, 4))
+        fast = base._replace(lookahead=_FULL_LOOKAHEAD)
+        for radix, run in ((2, 3), (2, 1), (3, 1), (4, 1)):
+            yield fast._replace(radix=radix, run=run, max_weight=min(weight, 255))
+        if largest_sum(weighed([[TRUE] * height for height in heights])) <= _LARGEST_FLAT_COUNTER:
+            yield fast._replace(radix=_LARGEST_FLAT_COUNTER, run=1)
+    for lookahead in (0, 1, _FULL_LOOKAHEAD) if len(heights) > 2 else (0,):
+        for run in (None, 3, 2, 1) if sums and len(heights) > 1 else (None,):
+            if not tall or (run, lookahead) in ((None, 0), (None, 1), (3, 1), (1, _FULL_LOOKAHEAD)):
+                yield base._replace(run=run, lookahead=lookahead)
+
+
+def _planned(shape: Shape, style: Style) -> Plan:
+    """Build the heap on its own, and measure it."""
+    draft = Draft()
+    columns = [
+        [TRUE if one else draft.input(f"{place}.{row}") for row, one in enumerate(column)]
+        for place, column in enumerate(shape.columns)
+    ]
+    enable = draft.input("enable")
+    built = BuiltHeap(Sums(draft, style), shape, columns)
+    outputs = list(built.outputs)
+    for position, place in enumerate(shape.digits):
+        if place in shape.chosen:
+            outputs[position] = built.enabled_digit(place, enable)
+    for position, literal in enumerate(outputs):
+        draft.output(str(position), literal)
+    circuit = draft.build(prune=True)
+    structure, levels = circuit.structure, node_levels(circuit, least_fan_in=2)
+    behind_enable = {structure.first_gate - 1: 0}
+    for node, fanins in enumerate(structure.fanins if shape.chosen else (), structure.first_gate):
+        if late := [behind_enable[fanin] for fanin in fanins if fanin in behind_enable]:
+            behind_enable[node] = max(late) + 1
+    gates = sum(len(fanins) > 1 for fanins in structure.fanins)
+    delays = tuple(levels[node] for node in structure.output_nodes)
+    return Plan(style, gates, delays, max(behind_enable.values()))
