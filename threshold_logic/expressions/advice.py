@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..core.errors import ParseError
-from .tokens import STRENGTH, Token, Tokens
+from .tokens import STRENGTH, Tokens
 
 COMPARISONS = (">", ">=", "<", "<=")
 STARTS_OPERAND = frozenset({"name", "number", "true", "false", "not", "(", "["})
@@ -36,7 +36,7 @@ def missing_operand(tokens: Tokens) -> ParseError:
     )
 
 
-def after_expression(tokens: Tokens, opener: Token | None) -> ParseError:
+def after_expression(tokens: Tokens, opener: int | None) -> ParseError:
     """The error for a token that neither continues an expression nor ends it."""
     token = tokens.next
     if token.kind in STARTS_OPERAND:
@@ -61,7 +61,7 @@ def after_expression(tokens: Tokens, opener: Token | None) -> ParseError:
     return tokens.error(f"this '(' is not closed; add ')' before {token.shown}", opener)
 
 
-def inside_gate(tokens: Tokens, opener: Token, compared: bool) -> ParseError:
+def inside_gate(tokens: Tokens, opener: int, compared: bool) -> ParseError:
     """The error for a token that neither continues a gate's sum nor ends it."""
     token = tokens.next
     if token.kind == "]":
@@ -108,5 +108,28 @@ def _foreign(tokens: Tokens) -> ParseError | None:
     return tokens.error(
         f"{token.text[offset]!r} is not part of the language; names are letters, digits and _, "
         "and the operators are ~ & ^ | -> <->",
-        token._replace(start=token.start + offset),
+        offset=offset,
+    )
+
+
+def ambiguous_chain(tokens: Tokens, first: int, second: int) -> ParseError:
+    """The error for two operators whose grouping matters and is not agreed on."""
+    one, two = (
+        tokens.texts[position] if tokens.kinds[position] in STRENGTH else "&"
+        for position in (first, second)
+    )
+    return tokens.error(
+        f"'a {one} b {two} c' can be read in more than one way; add parentheses: "
+        f"(a {one} b) {two} c, or a {one} (b {two} c)",
+        second,
+    )
+
+
+def arithmetic_in_parentheses(tokens: Tokens) -> ParseError:
+    """The error for a `+` or `*` that a gate's reader would take for arithmetic."""
+    token = tokens.next
+    meaning, sign = ("OR", "|") if token.kind == "or" else ("AND", "&")
+    return tokens.error(
+        f"{token.shown} within parentheses in a gate would mean {meaning}, not arithmetic; "
+        f"multiply the weights out, as in [2a + 2b > 3], or write {sign} for {meaning}"
     )

@@ -8,9 +8,8 @@ from itertools import repeat
 
 from ..core.draft import FALSE, TRUE, Draft
 from ..core.gate import Gate
+from .tokens import CHAINS
 from .tree import Expr, bottom_up
-
-_CHAINS = ("and", "or", "xor")
 
 
 def add_expressions(draft: Draft, roots: Sequence[Expr], inputs: Mapping[str, int]) -> list[int]:
@@ -22,7 +21,7 @@ def add_expressions(draft: Draft, roots: Sequence[Expr], inputs: Mapping[str, in
         if node.op == "var":
             literals[id(node)] = inputs[node.data]
         elif id(node) not in links:
-            operands = _chain_operands(node, links) if node.op in _CHAINS else node.args
+            operands = _chain_operands(node, links) if node.op in CHAINS else node.args
             literals[id(node)] = _add_node(draft, node, [literals[id(arg)] for arg in operands])
     return [literals[id(root)] for root in roots]
 
@@ -37,7 +36,7 @@ def _chain_links(nodes: Sequence[Expr], roots: Sequence[Expr]) -> set[int]:
     return {
         id(arg)
         for node in nodes
-        if node.op in _CHAINS
+        if node.op in CHAINS
         for arg in node.args
         if arg.op == node.op and uses[id(arg)] == 1
     }

@@ -11,13 +11,14 @@ from ..core.exact import Number, exact
 from ..core.gate import Gate
 from ..core.text import clipped, unused_name
 from . import advice
-from .tokens import CALLS, DIALECTS, STRENGTH, Token, Tokens
+from .tokens import CALLS, CHAINS, DIALECTS, STRENGTH, Tokens
 from .tree import CONSTANTS, Expr
 
 Result = TypeVar("Result")
 # A rule yields the rule for a nested expression, and is sent that expression.
 Rule: TypeAlias = Generator[Any, Expr, Result]
 
+_SIGNS, _TIMES = {"+": 1, "-": -1, "−": -1}, ("*", "·")
 _ENDS_STATEMENT = (";", "newline", "end")
 _CAPITALS = re.compile(r"(?:[A-Z][0-9]*)+")
 _SEVERAL_CAPITALS = re.compile(r"(?:[A-Z][0-9]*){2,}")
@@ -69,18 +70,18 @@ def _run(rule: Rule[Expr]) -> Expr:
 
 
 class _Parser:
+    """Tokens are passed around as their positions."""
+
     def __init__(self, tokens: Tokens, textbook: bool) -> None:
         self._tokens, self._textbook = tokens, textbook
         self._meanings: dict[str, Expr] = {}
-        self._first_uses: dict[str, Token] = {}  # of the inputs
-        self._last_name = ""
-        self._plus_after_capitals: tuple[Token, str] | None = None
+        self._first_uses: dict[str, int] = {}  # of the inputs
 
     def statements(self) -> Expr:
         tokens = self._tokens
         outputs: dict[str, Expr] = {}  # a bare expression is under "" until all names are known
-        while tokens.next.kind != "end":
-            if tokens.next.kind in _ENDS_STATEMENT:
+        while tokens.kind() != "end":
+            if tokens.kind() in _ENDS_STATEMENT:
                 tokens.take()
             else:
                 self._statement(outputs)
@@ -96,26 +97,26 @@ class _Parser:
         return Expr("outputs", tuple(outputs.values()), names)
 
     def _statement(self, outputs: dict[str, Expr]) -> None:
-        tokens = self._tokens
-        first, assigns = tokens.next, tokens.peek(1).kind == "="
-        if assigns:
-            if first.kind != "name":
-                raise tokens.error(f"{first.shown} cannot name an output; use a name such as y")
-            tokens.take(), tokens.take()
-        self._last_name, self._plus_after_capitals = "", None
+        tokens, first, name = self._tokens, self._tokens.position, ""
+        if tokens.kind(1) == "=":
+            if tokens.kind() != "name":
+                raise tokens.error(f"{tokens.next.shown} cannot name an output; use a name like y")
+            name = tokens.texts[tokens.take()]
+            tokens.take()
         value = _run(self._expression(in_gate=False))
-        if tokens.next.kind not in _ENDS_STATEMENT:
+        if tokens.kind() not in _ENDS_STATEMENT:
             raise advice.after_expression(tokens, None)
-        if assigns:
+        if name:
             self._assign(first, value)
         elif "" in outputs:
             raise tokens.error(
                 "a second expression without a name; name each, as in f = a & b; g = a | b", first
             )
-        if not (assigns and first.text.startswith("_")):
-            outputs[first.text if assigns else ""] = value
+        if not name.startswith("_"):
+            outputs[name] = value
 
-    def _assign(self, name: Token, value: Expr) -> None:
+    def _assign(self, position: int, value: Expr) -> None:
+        name = self._tokens[position]
         if name.text in self._first_uses:
             raise self._tokens.error(
                 f"{name.shown} is used before it is assigned; assign it on an earlier line, "
@@ -124,125 +125,133 @@ class _Parser:
             )
         if name.text in self._meanings:
             raise self._tokens.error(
-                f"{name.shown} is assigned twice; give each value its own name", name
+                f"{name.shown} is assigned twice; give each value its own name", position
             )
         self._meanings[name.text] = value
 
     def _expression(self, in_gate: bool) -> Rule[Expr]:
         """Operands joined by two-operand operators, by operator precedence."""
-        tokens = self._tokens
-        waiting: list[tuple[Expr, Token]] = []  # left operands, with ever tighter operators
+        tokens, kinds = self._tokens, self._tokens.kinds
+        # Left operands with their operator's strength, kind and position; ever tighter.
+        waiting: list[tuple[Expr, int, str, int]] = []
         while True:
-            value = yield from self._operand(in_gate)
-            operator = self._operator(in_gate)
-            strength = STRENGTH[operator.kind] if operator else 0
-            while waiting and STRENGTH[waiting[-1][1].kind] >= strength:
-                left, earlier = waiting[-1]
-                if operator and STRENGTH[earlier.kind] == strength:
-                    if operator.kind == "implies":
+            negated = kinds[tokens.position] == "not"
+            at = tokens.position + negated
+            if kinds[at] == "name" and kinds[at + 1] not in ("(", "prime"):
+                # Most operands are `a` or `~a`, and need no generator.
+                value = Expr("not", (self._name(at),)) if negated else self._name(at)
+                tokens.position = at + 1
+            else:
+                value = yield from self._operand(in_gate)
+            at = tokens.position
+            kind = self._operator(in_gate)
+            strength = STRENGTH.get(kind, 0)
+            while waiting and waiting[-1][1] >= strength:
+                left, earlier_strength, earlier, earlier_at = waiting[-1]
+                if earlier_strength == strength and (earlier != kind or kind not in CHAINS):
+                    if kind == "implies":
                         break
-                    if earlier.kind != operator.kind or earlier.kind not in ("and", "xor", "or"):
-                        raise tokens.error(_ambiguous_chain(earlier, operator), operator)
+                    raise advice.ambiguous_chain(tokens, earlier_at, at)
                 waiting.pop()
-                value = Expr(earlier.kind, (left, value))
-            if operator is None:
+                value = Expr(earlier, (left, value))
+            if not strength:
                 return value
-            waiting.append((value, operator))
+            waiting.append((value, strength, kind, at))
 
-    def _operator(self, in_gate: bool) -> Token | None:
+    def _operator(self, in_gate: bool) -> str:
+        """Take a two-operand operator and return its kind, or "" if there is none."""
         tokens = self._tokens
-        token = tokens.next
-        if token.kind not in STRENGTH:
-            adjacent = self._textbook and token.kind in advice.STARTS_OPERAND
-            return Token("and", "&", token.start) if adjacent else None
-        if in_gate and token.text in ("+", "*"):
-            raise tokens.error(
-                f"{token.shown} within parentheses in a gate would mean {token.kind.upper()}, not "
-                f"arithmetic; multiply the weights out, as in [2a + 2b > 3], or write "
-                f"{'|' if token.kind == 'or' else '&'} for {token.kind.upper()}"
-            )
-        if token.text == "+" and not self._textbook and _CAPITALS.fullmatch(self._last_name):
-            self._plus_after_capitals = token, self._last_name
-        return tokens.take()
+        kind, text = tokens.kinds[tokens.position], tokens.texts[tokens.position]
+        if kind not in STRENGTH:
+            return "and" if self._textbook and kind in advice.STARTS_OPERAND else ""
+        if in_gate and text in ("+", "*"):
+            raise advice.arithmetic_in_parentheses(tokens)
+        if text == "+" and not self._textbook:
+            self._refuse_textbook_sum()
+        tokens.position += 1
+        return kind
+
+    def _refuse_textbook_sum(self) -> None:
+        """Stop at `AB + CD`, which was probably meant as a sum of products."""
+        tokens = self._tokens
+        left, right = tokens.position - 1, tokens.position + 1
+        while tokens.kinds[left] in ("prime", ")"):
+            left -= 1
+        while tokens.kinds[right] in ("not", "("):
+            right += 1
+        names = tokens.texts[left], tokens.texts[right]
+        if tokens.kinds[left] != "name" or tokens.kinds[right] != "name":
+            return
+        if not all(map(_CAPITALS.fullmatch, names)) or names[1].lower() in CALLS:
+            return
+        for name in filter(_SEVERAL_CAPITALS.fullmatch, names):
+            if name in self._first_uses or name not in self._meanings:
+                raise tokens.error(
+                    f"{clipped(name)!r} beside '+' could be one name or an AND of letters; use "
+                    'dialect="textbook" for the AND, or write | in place of + to keep the name'
+                )
 
     def _operand(self, in_gate: bool) -> Rule[Expr]:
         """An atom with its negations."""
-        tokens = self._tokens
-        negations = 0
-        while tokens.next.kind == "not":
+        tokens, kinds = self._tokens, self._tokens.kinds
+        first = tokens.position
+        while kinds[tokens.position] == "not":
             tokens.take()
-            negations += 1
-        kind = tokens.next.kind
-        if kind not in advice.STARTS_OPERAND:
+        if (kind := kinds[tokens.position]) not in advice.STARTS_OPERAND:
             raise advice.missing_operand(tokens)
-        token = tokens.take()
-        if kind == "name":
-            if tokens.next.kind == "(" and (not self._textbook or token.text.lower() in CALLS):
-                value = yield from self._call(token, in_gate)
-            else:
-                value = self._name(token)
-        elif kind == "(":
+        at = tokens.take()
+        if kind == "(":
             value = yield self._expression(in_gate)
-            self._close(token)
+            self._close(at)
         elif kind == "[":
-            value = yield self._gate(token)
+            value = yield self._gate(at)
+        elif kind != "name":
+            value = self._constant(at)
+        elif kinds[at + 1] == "(" and (not self._textbook or tokens.texts[at].lower() in CALLS):
+            value = yield from self._call(at, in_gate)
         else:
-            value = self._constant(token)
-        while tokens.next.kind == "prime":
+            value = self._name(at)
+        negations = at - first
+        while kinds[tokens.position] == "prime":
             tokens.take()
             negations += 1
-        for _ in range(negations):
-            value = Expr("not", (value,))
+        while negations:
+            value, negations = Expr("not", (value,)), negations - 1
         return value
 
-    def _close(self, opener: Token) -> None:
-        if self._tokens.next.kind != ")":
+    def _close(self, opener: int) -> None:
+        if not self._tokens.accept(")"):
             raise advice.after_expression(self._tokens, opener)
-        self._tokens.take()
 
-    def _name(self, token: Token) -> Expr:
-        name = token.text
-        if name not in self._meanings:
-            self._meanings[name] = Expr("var", data=name)
-            self._first_uses[name] = token
-        if self._plus_after_capitals:
-            self._refuse_sum_of_products(*self._plus_after_capitals, name)
-            self._plus_after_capitals = None
-        self._last_name = name
-        return self._meanings[name]
+    def _name(self, position: int) -> Expr:
+        name = self._tokens.texts[position]
+        if (value := self._meanings.get(name)) is None:
+            value = self._meanings[name] = Expr("var", (), name)
+            self._first_uses[name] = position
+        return value
 
-    def _refuse_sum_of_products(self, plus: Token, left: str, right: str) -> None:
-        inputs = (name for name in (left, right) if name in self._first_uses)
-        product = next(filter(_SEVERAL_CAPITALS.fullmatch, inputs), None)
-        if product and _CAPITALS.fullmatch(right):
-            raise self._tokens.error(
-                f"{clipped(product)!r} beside '+' could be one name or an AND of letters; use "
-                'dialect="textbook" for the AND, or write | in place of + to keep the name whole',
-                plus,
-            )
-
-    def _constant(self, token: Token) -> Expr:
+    def _constant(self, position: int) -> Expr:
+        token = self._tokens[position]
         if token.kind == "number" and token.text not in ("0", "1"):
             raise self._tokens.error(
                 f"the constants are 0 and 1, not {token.shown}; other numbers belong in a gate, "
                 "as in [2a + b > 1], and a name starts with a letter",
-                token,
+                position,
             )
         return CONSTANTS[token.kind == "true" or token.text == "1"]
 
-    def _call(self, name: Token, in_gate: bool) -> Rule[Expr]:
-        tokens, call = self._tokens, name.text.lower()
-        if call not in CALLS:
+    def _call(self, name: int, in_gate: bool) -> Rule[Expr]:
+        tokens = self._tokens
+        if (call := tokens.texts[name].lower()) not in CALLS:
             raise tokens.error(
-                f"{name.shown} is not a function; the functions are {', '.join(CALLS)}. For AND, "
-                "write & before '(' or use dialect=\"textbook\"",
+                f"{tokens[name].shown} is not a function; the functions are {', '.join(CALLS)}. "
+                "For AND, write & before '(' or use dialect=\"textbook\"",
                 name,
             )
         opener = tokens.take()
         count = None if call in ("maj", "ite") else self._count(call)
         args = [(yield self._expression(in_gate))]
-        while tokens.next.kind == ",":
-            tokens.take()
+        while tokens.accept(","):
             args.append((yield self._expression(in_gate)))
         self._close(opener)
         if call == "ite" and len(args) != 3:
@@ -253,9 +262,7 @@ class _Parser:
 
     def _count(self, call: str) -> Number:
         tokens = self._tokens
-        if not (tokens.next.kind == "number" and tokens.next.text.isdigit()) or (
-            tokens.peek(1).kind != ","
-        ):
+        if tokens.kind() != "number" or not tokens.next.text.isdigit() or tokens.kind(1) != ",":
             raise tokens.error(
                 f"{call} takes a whole number and then its operands; write {call}(2, a, b, c)"
             )
@@ -263,20 +270,17 @@ class _Parser:
         tokens.take()
         return count
 
-    def _gate(self, opener: Token) -> Rule[Expr]:
+    def _gate(self, opener: int) -> Rule[Expr]:
         """`sum comparison sum ]`, with the operands gathered left and the numbers right."""
         tokens = self._tokens
         terms: list[tuple[Number, Expr]] = []
-        self._plus_after_capitals = None
         left = yield from self._sum(terms, 1)
-        if tokens.next.kind not in advice.COMPARISONS:
+        if tokens.kind() not in advice.COMPARISONS:
             raise advice.inside_gate(tokens, opener, compared=False)
-        comparison = tokens.take().kind
+        comparison = tokens.kinds[tokens.take()]
         right = yield from self._sum(terms, -1)
-        if tokens.next.kind != "]":
+        if not tokens.accept("]"):
             raise advice.inside_gate(tokens, opener, compared=True)
-        tokens.take()
-        self._last_name = ""
         gate = Gate([weight for weight, _ in terms], -left - right)
         return Expr("gate", tuple([operand for _, operand in terms]), (gate, comparison))
 
@@ -286,50 +290,39 @@ class _Parser:
         total: Number = 0
         while True:
             weight: Number = side
-            while tokens.next.kind == "minus" or tokens.next.text == "+":
-                weight = -weight if tokens.take().kind == "minus" else weight
+            while tokens.texts[tokens.position] in _SIGNS:
+                weight *= _SIGNS[tokens.texts[tokens.take()]]
             has_operand = True
-            if tokens.next.kind == "number":
+            if tokens.kind() == "number":
                 weight *= self._number()
-                has_operand = self._times() or tokens.next.kind in advice.STARTS_OPERAND
+                has_operand = tokens.accept(*_TIMES) or tokens.kind() in advice.STARTS_OPERAND
             if has_operand:
                 terms.append((yield from self._term(weight)))
             else:
                 total += weight
-            if tokens.next.kind != "minus" and tokens.next.text != "+":
+            if tokens.texts[tokens.position] not in _SIGNS:
                 return total
 
     def _term(self, weight: Number) -> Rule[tuple[Number, Expr]]:
         tokens = self._tokens
-        if tokens.next.kind == "number":
+        if tokens.kind() == "number":
             raise tokens.error("a term has one number; multiply them out, or put + between them")
         operand = yield from self._operand(in_gate=True)
-        if tokens.peek(1).kind == "number" and self._times():
+        if tokens.kind(1) == "number" and tokens.accept(*_TIMES):
             weight *= self._number()
         return weight, operand
 
-    def _times(self) -> bool:
-        return self._tokens.next.text in ("*", "·") and bool(self._tokens.take())
-
     def _number(self) -> Number:
         tokens = self._tokens
-        token = tokens.take()
-        if _NUMBER_SUFFIX.match(tokens.text, token.start + len(token.text)):
+        _, text, start = tokens[at := tokens.take()]
+        if _NUMBER_SUFFIX.match(tokens.text, start + len(text)):
             raise tokens.error(
                 "numbers have no exponent notation and no _; write the digits out, as in 1000 or "
                 "0.001, or put * between a weight and a name, as in 2*e1"
             )
-        if len(token.text) < 19 and token.text.isdigit():
-            return int(token.text)
+        if len(text) < 19 and text.isdigit():
+            return int(text)
         try:
-            return exact(token.text, "the number")
+            return exact(text, "the number")
         except ThresholdLogicError as error:
-            raise tokens.error(str(error), token) from None
-
-
-def _ambiguous_chain(first: Token, second: Token) -> str:
-    one, two = first.text, second.text
-    return (
-        f"'a {one} b {two} c' can be read in more than one way; add parentheses: "
-        f"(a {one} b) {two} c, or a {one} (b {two} c)"
-    )
+            raise tokens.error(str(error), at) from None

@@ -39,17 +39,18 @@ class Expr(Frozen):
             (`Gate`, comparison), or the outputs' names.
     """
 
+    __slots__ = ("args", "data", "op")
+
     op: str
     args: tuple[Expr, ...]
     data: Any
-    _hash: int
 
     def __init__(self, op: str, args: tuple[Expr, ...] = (), data: Any = None) -> None:
         if op not in _OPS:
             raise InputTypeError("make an Expr with parse or variables")
-        fields = self.__dict__
-        fields["op"], fields["args"], fields["data"] = op, args, data
-        fields["_hash"] = hash((op, data, *[arg._hash for arg in args]))
+        _set_op(self, op)
+        _set_args(self, args)
+        _set_data(self, data)
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:
@@ -123,7 +124,18 @@ class Expr(Frozen):
         return True
 
     def __hash__(self) -> int:
-        return self._hash
+        # Worked out at first use and kept on each node, so that building pays nothing for it.
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            if "hash" in vars(node):
+                continue
+            if unhashed := [arg for arg in node.args if "hash" not in vars(arg)]:
+                pending += node, *unhashed
+            else:
+                below = [vars(arg)["hash"] for arg in node.args]
+                vars(node)["hash"] = hash((node.op, node.data, *below))
+        return int(vars(self)["hash"])
 
     def __reduce__(self) -> tuple[Any, ...]:
         nodes = bottom_up([self])
@@ -140,6 +152,9 @@ class Expr(Frozen):
 
         return f"<Expr {short_text(self)}>"
 
+
+# Writing the slots directly is the fastest way past `Frozen`.
+_set_op, _set_args, _set_data = (vars(Expr)[slot].__set__ for slot in ("op", "args", "data"))
 
 CONSTANTS = Expr("const", data=0), Expr("const", data=1)
 
@@ -173,9 +188,12 @@ def bottom_up(roots: Sequence[Expr]) -> list[Expr]:
             order.append(path.pop())
         elif id(node) not in seen:
             seen.add(id(node))
-            path.append(node)
-            pending.append(None)
-            pending += node.args[::-1]
+            if node.args:
+                path.append(node)
+                pending.append(None)
+                pending += node.args[::-1]
+            else:
+                order.append(node)
     return order
 
 
