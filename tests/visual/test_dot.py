@@ -14,7 +14,7 @@ from threshold_logic.core.exact import exact
 AWKWARD = ['a"]; b [label="', "\\N\\", "&lt;<b>", "node", "вход {|}"]
 
 
-@given(strategies.circuits(weights=st.fractions(-9, 9, max_denominator=7)))
+@given(strategies.circuits(weights=st.sampled_from([1, -2, "1/3", -0.25, 10**30])))
 def test_every_wire_is_an_edge_with_its_exact_weight(circuit):
     edges = re.findall(r'n(\d+) -> n(\d+) \[label="(.*?)"(, style=dashed)?', tl.to_dot(circuit))
     names = circuit.node_names

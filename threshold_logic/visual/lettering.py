@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 
+from ..core import Gate
 from ..core.exact import Number, number_text
 from ..core.text import printable
 
@@ -34,6 +36,22 @@ def short_number(value: Number, most: int = 9) -> str:
         digits = f"{context.normalize(rounded):g}".replace("e+", "e")
         text = digits if rounded == value else f"≈{digits}"
     return text.replace("-", MINUS)
+
+
+def short_rule(gate: Gate, names: Sequence[str], most_terms: int = 5) -> str:
+    """A gate's inequality as a person would write it on a plot.
+
+    >>> short_rule(Gate((2, 0, "-1/3"), 0.5), "abc")
+    '2·a − 1/3·c > 0.5'
+    """
+    terms = [(weight, name) for weight, name in zip(gate.weights, names, strict=True) if weight]
+    text = ""
+    for weight, name in terms[:most_terms]:
+        sign = (f" {MINUS} " if weight < 0 else " + ") if text else MINUS * (weight < 0)
+        factor = "" if abs(weight) == 1 else f"{short_number(max(weight, -weight), 7)}·"
+        text += sign + factor + short_name(name, 12)
+    rest = " …" if len(terms) > most_terms else ""
+    return f"{text or 0}{rest} > {short_number(gate.threshold, 8)}"
 
 
 def text_width(text: str, size: float) -> float:

@@ -16,3 +16,4 @@ RED = "#c8321e"
 PALE_RED = "#e79a8f"
 LIT = "#ffdf7e"
 LINES = (BLUE, RED, "#0b7d62", "#8a3fb8", "#a86400", "#b8327f")
+PAST = ("#c77400", RED, "#8a3fb8", "#0b7d62", MUTED)

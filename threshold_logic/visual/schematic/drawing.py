@@ -28,11 +28,11 @@ class Svg(str):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture to a file whose name ends in `.svg`."""
-        from ...formats.files import write_text
+        from ...formats.files import write_atomically
 
         if Path(path).suffix.lower() != ".svg":
             raise InputError(f"{os.fspath(path)}: a schematic is SVG; end the name in .svg")
-        write_text(path, self)
+        write_atomically(path, self)
 
     def _repr_svg_(self) -> str:
         return str(self)

@@ -114,6 +114,8 @@ class _Leveller:
         moves, pending = {first: abs(distance)}, [first]
         for _ in range(4 * _MOST_MOVED):
             block = pending.pop()
+            if len(self._pulls[block]) > _MOST_MOVED:
+                break  # moving a hub bends far more than it levels
             needs = [(other, moves[block]) for other in self._tied[block]]
             for other, gap in ahead[block]:
                 slack = abs(self._heights[other] - self._heights[block]) - gap

@@ -96,7 +96,8 @@ class _Placement:
             self.bodies[column] = max(self.bodies[column], self.sizes[number][0], caption)
             for label in self.labels[number]:
                 strips[column] = max(strips[column], text_width(label, WEIGHT_SIZE) + ARROW + 5)
-        self.lefts, self.rights = [], []
+        self.lefts: list[float] = []
+        self.rights: list[float] = []
         x = _MARGIN + 4.0
         for strip, body, links in zip(strips, self.bodies, self.grid.channels, strict=True):
             self.lefts.append(x)

@@ -6,10 +6,12 @@ level. It is improved by sifting: each block in turn moves to where it crosses l
 
 from __future__ import annotations
 
+import math
 import random
 from bisect import bisect_right, insort
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from .grid import Grid
 
@@ -23,17 +25,13 @@ _SMOOTHING_ROUNDS = 12
 def order_blocks(grid: Grid) -> list[int]:
     """The blocks from top to bottom: the best of several starts."""
     links = [(a, b) for channel in grid.channels for a, b in channel if a != b]
-    groups = (*grid.channels, *(habit.blocks for habit in grid.habits))
-    round_effort = 1 + sum(2 * len(group) ** 2 for group in groups)
+    sizes = [*map(len, grid.channels), *(len(habit.blocks) for habit in grid.habits)]
+    round_effort = 1 + 60 * len(grid.spans) + sum(2 * size * size for size in sizes)
     rounds = min(_MOST_ROUNDS, _EFFORT // round_effort)
-    starts = min(_MOST_STARTS, 2 + _EFFORT // (_MOST_ROUNDS * round_effort), 2 + len(links))
+    starts = min(_MOST_STARTS, 3 + _EFFORT // (_MOST_ROUNDS * round_effort), 2 + len(links))
     sifter = _Sifter(grid) if rounds else None
-    chance = random.Random(0)
-    best, least = [0.0], float("inf")
-    for start in range(starts):
-        ranks = _from_ports(grid, links) if start < 2 else [chance.random() for _ in grid.spans]
-        if start:
-            ranks = _smoothed(ranks, links)
+    best, least = [0.0], math.inf
+    for ranks in islice(_starts(grid, links), starts):
         if _disorder(grid, ranks) > _disorder(grid, flipped := [-rank for rank in ranks]):
             ranks = flipped
         ranks = sifter.improved(ranks, rounds) if sifter else _ranked(ranks)
@@ -72,7 +70,27 @@ def _ranked(keys: Sequence[float]) -> list[float]:
     return ranks
 
 
-def _from_ports(grid: Grid, links: Sequence[tuple[int, int]]) -> list[float]:
+def _starts(grid: Grid, links: Sequence[tuple[int, int]]) -> Iterator[list[float]]:
+    forward, backward = _from_sources(grid, links), _from_sinks(grid, links)
+    yield from (forward, backward)
+    yield _smoothed(backward, links)
+    yield _smoothed(forward, links)
+    chance = random.Random(0)
+    while True:
+        yield _smoothed([chance.random() for _ in grid.spans], links)
+
+
+def _from_sinks(grid: Grid, links: Sequence[tuple[int, int]]) -> list[float]:
+    """Every block beside the first sink that needs it."""
+    keys = [math.inf] * len(grid.spans)
+    for left, right in reversed(links):
+        if keys[right] == math.inf:
+            keys[right] = right
+        keys[left] = min(keys[left], keys[right])
+    return _ranked(keys)
+
+
+def _from_sources(grid: Grid, links: Sequence[tuple[int, int]]) -> list[float]:
     """Sources in their expected order, and every other block amid those that feed it."""
     keys = [float(block) for block in range(len(grid.spans))]
     for habit in grid.habits:
