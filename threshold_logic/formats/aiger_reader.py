@@ -36,7 +36,7 @@ def parse_aiger(data: bytes, source: str = "<bytes>") -> Circuit:
         return _Reader(data, source).read_binary()
     # The comment may be in any encoding, so it is cut off first.
     text = decoded(re.split(rb"[\r\n]c\r?(?:\n|\Z)", data, maxsplit=1)[0], source)
-    return _Reader(text.encode(), source).read_ascii()
+    return _Reader(text.encode() + b"\n", source).read_ascii()
 
 
 class _Reader:
@@ -177,6 +177,8 @@ class _Reader:
                 raise self._error(
                     "expected a symbol such as 'i0 name', or 'c'; do the header's counts fit?"
                 )
+            if not content.endswith(b"\n"):
+                raise self._error("the file is cut off in its symbol table")
             kind, index = symbol[1].decode().lower(), int(symbol[2])
             if index >= counts[kind] or (kind, index) in self.symbols:
                 raise self._error(f"symbol {kind}{index} is repeated, or past the header's count")

@@ -71,6 +71,10 @@ class _Parser:
                 nets, start, value, width = words[1:], line, "", len(words) - 2
             else:
                 self._directive(first.lower(), words[1:], line)
+        if width and not rows:
+            raise self.model.error(
+                "the file is cut off: this .names has no rows and no .end", start
+            )
         if nets:
             self._close_cover(nets, rows, value, start)
         return self.models or {"": self.model}

@@ -111,7 +111,7 @@ def decoded(data: bytes, source: str) -> str:
         raise not_utf8(source, error.object.count(b"\n", 0, error.start) + 1) from None
 
 
-def not_utf8(source: str, line: int | None) -> ParseError:
+def not_utf8(source: str, line: int) -> ParseError:
     """The error for bytes that do not decode."""
     return ParseError("the file is not UTF-8 text; save it with the UTF-8 encoding", source, line)
 

@@ -248,7 +248,8 @@ class _Reader:
         for net, (_, _, line) in self.netlist.cells.items():
             if net not in read:
                 self.netlist.add_output(net, line)
-        self.netlist.require_outputs("give each gate a 'threshold'")
+        if not self.netlist.cells:  # gates without any that is unread are a loop, named later
+            self.netlist.require_outputs("give each gate a 'threshold'")
 
     def _whole(self, data: dict[str, str], key: str, default: int | None, line: int) -> int | None:
         if key not in data:

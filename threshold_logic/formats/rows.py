@@ -99,9 +99,9 @@ class RowReader:
 
     def __init__(self, stream: BinaryIO, source: str, expected: Sequence[str] = ()) -> None:
         self.source, self._line, self._read_ahead = source, 0, ""
-        self._text = _BorrowedText(stream, "utf-8-sig", newline="")
-        with self._reporting():
-            self._find_header({name.casefold() for name in expected})
+        # Columns that are passed over may hold any bytes.
+        self._text = _BorrowedText(stream, "utf-8-sig", "surrogateescape", newline="")
+        self._find_header({name.casefold() for name in expected})
 
     def positions(self, columns: Sequence[str]) -> list[int]:
         """Where each name is in the header; in another letter case, if that is unambiguous."""
@@ -153,6 +153,8 @@ class RowReader:
         best = max(range(len(candidates)), key=lambda index: candidates[index][0])
         _, self.header, self._delimiter, self._line, _ = candidates[best]
         self.header_line = self._line
+        if re.search(_NAMING.forbidden, "".join(self.header)):
+            raise not_utf8(self.source, self._line)
         self._read_ahead = "".join(candidate[-1] for candidate in candidates[best + 1 :])
 
     def _next_filled_record(self) -> str:
@@ -180,7 +182,7 @@ class RowReader:
         """All rows at once, if common respellings leave one character in every cell."""
         import numpy as np
 
-        data = text.encode() if text.endswith(("\n", "\r")) else text.encode() + b"\n"
+        data = text.encode(errors="replace") + b"\n" * (text[-1] not in "\r\n")
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n")
         if b"e" in data or b"E" in data:
@@ -256,8 +258,6 @@ class RowReader:
     def _reporting(self) -> Iterator[None]:
         try:
             yield
-        except UnicodeDecodeError:
-            raise not_utf8(self.source, None) from None
         except csv.Error as error:
             raise ParseError(
                 f"this is not valid CSV ({error}); check its quotes", self.source, self._line + 1
