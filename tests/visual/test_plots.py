@@ -175,6 +175,27 @@ def test_no_labels_overlap_or_leave_the_figure(subject):
     assert all(ax.figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
 
 
+def test_a_plane_that_only_touches_the_cube_is_shown():
+    assert len(drawn(plot(tl.Gate((1, 1, 1), 0)), "boundary")) == 1
+
+
+def test_a_crowd_of_lines_shares_one_legend_entry_and_a_maze_is_refused():
+    def fan(count):
+        builder = tl.CircuitBuilder()
+        a, b = builder.input("a"), builder.input("b")
+        hidden = [builder.gate({a: k * count, b: -count * count}, k * k // 2) for k in range(count)]
+        builder.output("y", builder.gate(dict.fromkeys(hidden, 1), 3))
+        return builder.build()
+
+    assert legend(plot(fan(9))) == ["the boundaries of 9 gates", "y = 1"]
+    with pytest.raises(tl.LimitError, match="too intricate to plot"):
+        plot(fan(200))
+
+
+def test_a_rounded_rule_says_so():
+    assert legend(plot(tl.Gate((-0.123456789, 1), 0)))[0] == "−0.123·x1 + x2 > 0 (rounded)"
+
+
 def test_names_are_neither_formulas_nor_hidden():
     ax = plot(tl.AND, inputs=["_a", r"$\bad$"])
     ax.figure.savefig(io.BytesIO(), format="svg")

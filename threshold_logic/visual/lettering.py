@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
@@ -51,7 +52,10 @@ def short_rule(gate: Gate, names: Sequence[str], most_terms: int = 5) -> str:
         factor = "" if abs(weight) == 1 else f"{short_number(max(weight, -weight), 7)}·"
         text += sign + factor + short_name(name, 12)
     rest = " …" if len(terms) > most_terms else ""
-    return f"{text or 0}{rest} > {short_number(gate.threshold, 8)}"
+    rule = f"{text or 0}{rest} > {short_number(gate.threshold, 8)}"
+    # A sign on every number would bury the rule; a name's own sign stays.
+    plain = re.sub(rf"≈(?={MINUS}?\d)", "", rule)
+    return rule if plain == rule else f"{plain} (rounded)"
 
 
 def text_width(text: str, size: float) -> float:

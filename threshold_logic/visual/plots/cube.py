@@ -29,21 +29,27 @@ class Cube(Canvas):
     def __init__(self, scene: Scene, ax: Axes) -> None:
         super().__init__(scene, ax)
         self._view = max(_VIEWS, key=self._clarity)
-        ax.set_axis_off()
+        corners = (c for line in scene.boundaries for edge in line.edges for c in edge.corners)
+        spills = any(not 0 <= x <= 1 for corner in corners for x in self._in_unit_box(corner))
+        reach = 1.25 if spills or not scene.on_corners else 1.0
+        ax.set_facecolor(palette.PAPER)
         if ax.name == "3d":
             solid: Any = ax
+            solid.set_axis_off()
             solid.computed_zorder = False
             solid.set_proj_type("ortho")
             solid.view_init(*self._view)
-            solid.set_box_aspect((1, 1, 1), zoom=0.95 if scene.on_corners else 0.8)
+            solid.set_box_aspect((1, 1, 1), zoom=0.95 / reach)
             limits = [tuple(map(float, side)) for side in scene.box]
             solid.set(xlim=limits[0], ylim=limits[1], zlim=limits[2])
         else:
-            ax.set(xlim=(-0.95, 0.95), ylim=(-0.9, 0.8), aspect="equal")
+            ax.set(xlim=(-reach, reach), ylim=(-0.95 * reach, 0.85 * reach), aspect="equal")
+            ax.set(xticks=[], yticks=[])
+            ax.spines[:].set_visible(False)
         for side in box_edges(scene.box):
             self.line(side, color=palette.FAINT, lw=0.9, zorder=1)
         for axis in range(3):
-            self._name_axis(axis)
+            self._name_axis(axis, 0.32 if spills else 0)
 
     def place(self, point: Point | Vector) -> list[float]:
         if self.ax.name == "3d":
@@ -101,14 +107,16 @@ class Cube(Canvas):
         steps = zip(middle, normal, _cross(normal, _frame(view)[2]), strict=True)
         return [x + length * ahead + aside * across for x, ahead, across in steps]
 
-    def _name_axis(self, axis: int) -> None:
+    def _name_axis(self, axis: int, clearance: float) -> None:
         """Write an input's name and scale beside one of its edges on the cube's outline."""
         middles = [[*rest[:axis], 0.0, *rest[axis:]] for rest in product((-0.5, 0.5), repeat=2)]
         middle = min(middles, key=lambda point: _seen(point, self._view)[axis != 2])
         side = "right" if _seen(middle, self._view)[0] < 0 else "left"
 
         def write(text: str, along: float, out: float, **style: Any) -> None:
-            spot = [along if a == axis else 0.5 + out * x for a, x in enumerate(middle)]
+            spot = [
+                along if a == axis else 0.5 + (out + clearance) * x for a, x in enumerate(middle)
+            ]
             self.text(self._from_unit_box(spot), text, side, **style)
 
         low, high = map(float, self.scene.box[axis])

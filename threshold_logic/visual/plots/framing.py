@@ -78,7 +78,9 @@ def with_gate(scene: Scene, gate: Gate, prefix: str = "") -> Scene:
 def boundary(scene: Scene, gate: Gate, colour: str, prefix: str) -> Boundary:
     """The line or plane of a gate over the scene's inputs, labelled with its rule."""
     if len(scene.inputs) == 3:
-        edge = section(scene.box, gate)
+        # A plane that only touches the cube, as OR's does, is shown just outside it.
+        around = [_range(side, Fraction(1, 5)) for side in scene.box]
+        edge = section(scene.box, gate) or section(around, gate)
     else:
         edge = cut(rectangle(scene.box), _flat(gate))[2]
     note = "" if edge else " (out of view)" if any(gate.weights) else " (no line)"

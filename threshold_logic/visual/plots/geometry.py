@@ -35,11 +35,18 @@ def rectangle(box: Box) -> Polygon:
 
 def cut(polygon: Polygon, gate: Gate) -> tuple[Polygon, Polygon, Edge | None]:
     """Split a convex polygon: where the gate is off, where it fires, and the edge between."""
-    excess = [gate.weighted_sum(corner) - gate.threshold for corner in polygon]
-    if max(excess) <= 0:
+    # Most regions of a network lie to one side, which whole numbers show much faster.
+    (a, b), threshold = gate.integer_form()
+    sides = [
+        (a * x.numerator - threshold * x.denominator) * y.denominator
+        + b * y.numerator * x.denominator
+        for x, y in polygon
+    ]
+    if max(sides) <= 0:
         return polygon, [], None
-    if min(excess) >= 0:
+    if min(sides) >= 0:
         return [], polygon, None
+    excess = [gate.weighted_sum(corner) - gate.threshold for corner in polygon]
     off, on, edge = [], [], []
     for at, (corner, here) in enumerate(zip(polygon, excess, strict=True)):
         if here * excess[at - 1] < 0:
@@ -73,11 +80,12 @@ def network_regions(circuit: Circuit, box: Box) -> tuple[list[Polygon], dict[int
                 f"the network is too intricate to plot: regions times wires pass "
                 f"{MAX_PLOT_WORK:,}. Plot a part of it, or its truth_table."
             )
-        terms = dict(zip(fanins, gate.weights, strict=True))
+        whole, threshold = gate.integer_form()
+        terms = dict(zip(fanins, whole, strict=True))
         weights = [terms.pop(axis, 0) for axis in range(len(structure.inputs))]
         weights += [0] * (2 - len(weights))
         for polygon, firing in list(regions):
-            rest = gate.threshold - sum(w for source, w in terms.items() if source in firing)
+            rest = threshold - sum(w for source, w in terms.items() if source in firing)
             off, on, edge = cut(polygon, Gate(weights, rest))
             if edge:
                 edges.setdefault(node, []).append(edge)

@@ -18,7 +18,7 @@ from .cube import Cube
 from .plane import Plane
 from .scene import Boundary, Crossing, Scene
 
-_MOST_LEGEND_LINES = 8
+_CROWD = 300  # points, past which they are drawn small
 _DISCS = {
     1: (palette.INK, palette.PAPER, "1"),
     0: (palette.PAPER, palette.INK, "0"),
@@ -32,10 +32,10 @@ def paint(scene: Scene, ax: Axes) -> None:
     """Draw a scene, with its legend below the axes, where it can cover nothing."""
     canvas = Cube(scene, ax) if len(scene.inputs) == 3 else Plane(scene, ax)
     legend = _points(canvas, scene)
-    lines = [_boundary(canvas, boundary) for boundary in scene.boundaries]
-    legend += lines[:_MOST_LEGEND_LINES]
-    if unnamed := lines[_MOST_LEGEND_LINES:]:
-        legend.append((Patch(visible=False), f"and {len(unnamed):,} more"))
+    if len(scene.boundaries) <= len(palette.LINES):
+        legend += [_boundary(canvas, boundary) for boundary in scene.boundaries]
+    else:
+        legend.append(_mesh(canvas, scene.boundaries))
     if scene.firing:
         canvas.shade(scene.firing)
         legend.append((Patch(color=palette.PALE_BLUE), f"{scene.output} = 1"))
@@ -60,7 +60,8 @@ def _points(canvas: Canvas, scene: Scene) -> Legend:
         # A point with both labels shows as a dot inside a ring.
         size = 17 if scene.on_corners else 4.5 if label else 7
         gid = f"points-{'open' if label is None else label}"
-        canvas.line(points, ms=size, zorder=6 if label == 1 else 5, gid=gid, **style)
+        scale = 0.5 if len(scene.points) > _CROWD else 1
+        canvas.line(points, ms=size * scale, zorder=6 if label == 1 else 5, gid=gid, **style)
         if scene.on_corners:
             for point in points:
                 canvas.text(point, digit, color=ink, fontsize=10, fontweight="bold", zorder=7)
@@ -82,6 +83,15 @@ def _boundary(canvas: Canvas, boundary: Boundary) -> tuple[Artist, str]:
     if boundary.edges and not boundary.past:
         canvas.arrow(boundary.edges, boundary.colour)
     return _sample(**style), boundary.label
+
+
+def _mesh(canvas: Canvas, boundaries: Sequence[Boundary]) -> tuple[Artist, str]:
+    """More boundaries than there are colours to tell them apart, all thin and alike."""
+    style = {"color": palette.MUTED, "lw": 0.6}
+    for boundary in boundaries:
+        for edge in boundary.edges:
+            canvas.line([*edge.corners, edge.corners[0]], gid="boundary", **style)
+    return _sample(**style), f"the boundaries of {len(boundaries):,} gates"
 
 
 def _crossing(canvas: Canvas, crossing: Crossing) -> Legend:

@@ -47,9 +47,9 @@ class Plane(Canvas):
         return [float(x) for x in point]
 
     def edge(self, edge: Edge, past: bool, **style: Any) -> None:
-        self.line(
-            edge.corners, zorder=2 if past else 3, gid="past" if past else "boundary", **style
-        )
+        # Behind the four large points of a table, but in front of a cloud that would hide it.
+        depth = (3 if self.scene.on_corners else 7) - 0.5 * past
+        self.line(edge.corners, zorder=depth, gid="past" if past else "boundary", **style)
 
     def arrow(self, edges: Sequence[Edge], colour: str) -> None:
         longest = max(edges, key=lambda edge: math.dist(*map(self._in_unit_box, edge.corners)))
@@ -67,4 +67,4 @@ class Plane(Canvas):
 
         tail, head = map(self._from_unit_box, ends(max((5, 4, 6, 3, 7, 2, 8), key=room)))
         style = {"arrowstyle": "-|>", "color": colour, "lw": 1.4, "shrinkA": 0, "shrinkB": 0}
-        self.ax.annotate("", (head[0], head[1]), (tail[0], tail[1]), arrowprops=style, zorder=4)
+        self.ax.annotate("", (head[0], head[1]), (tail[0], tail[1]), arrowprops=style, zorder=7)

@@ -67,7 +67,7 @@ def plot_boundary(
     if ax is None:
         from matplotlib import pyplot
 
-        height = (2.6 if len(scene.inputs) == 1 else 4.7) + 0.2 * min(len(scene.boundaries), 9)
+        height = (2.6 if len(scene.inputs) == 1 else 4.7) + 0.2 * min(len(scene.boundaries), 6)
         figure = pyplot.figure(figsize=(4.6, height), layout="compressed")
         ax = figure.add_subplot(projection="3d" if len(scene.inputs) == 3 else None)
     paint(scene, ax)

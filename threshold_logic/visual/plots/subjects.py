@@ -87,6 +87,8 @@ def _network_scene(circuit: Circuit, midway: bool) -> Scene:
     rows = [node_values(circuit, dict(zip(inputs, c, strict=True)), "a plot") for c in corners]
     scene = bare_scene(inputs, circuit.outputs[0], corners, [row[driver] for row in rows])
     scene = replace(scene, title=f"Where {scene.output} fires")
+    if driver < len(inputs):
+        return replace(scene, title=f"{scene.output} is the input {scene.inputs[driver]}")
     circuit = _centred(circuit, rows) if midway else circuit
     first_layer = dict(_first_layer(circuit))
     if driver in first_layer:
