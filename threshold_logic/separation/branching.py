@@ -72,14 +72,19 @@ class _Search:
             cost, *values, denominator = point = corner.point
             if not self._is_wanted(-(-cost // denominator)):
                 return
+            if pair := next(
+                (p for p in self._program.opposites if values[p[0]] and values[p[1]]), None
+            ):
+                # Both parts of a weight grew, to meet a cut without moving the weight.
+                self._wait(_split(corner, range(len(corner.tight)), pair[0], 0, and_zero=pair[1]))
+                return
             whole = not any(value % denominator for value in values)
             if whole and self._program.grow(point):
                 continue
             if whole:
                 self._keep(cost // denominator, [value // denominator for value in values])
             if self._ties or not whole:
-                for branch in _branches(corner, self._program.costs, whole):
-                    self._wait(branch)
+                self._wait(_branches(corner, self._program.costs, whole))
             return
 
     def next_corner(self) -> Corner | None:
@@ -100,13 +105,14 @@ class _Search:
         self.points.append(values)
         self._at_most = cost if self._ties else cost - 1
 
-    def _wait(self, branch: _Branch) -> None:
-        if not self._is_wanted(branch[0]):
-            return
-        if len(self._heap) < self._most_waiting:
-            heapq.heappush(self._heap, (branch[0], next(self._newest_first), branch[1]))
-        else:
-            self._stack.append(branch)
+    def _wait(self, branches: Iterator[_Branch]) -> None:
+        for bound, make in branches:
+            if not self._is_wanted(bound):
+                continue
+            if len(self._heap) < self._most_waiting:
+                heapq.heappush(self._heap, (bound, next(self._newest_first), make))
+            else:
+                self._stack.append((bound, make))
 
 
 def _branches(corner: Corner, costs: Sequence[int], whole: bool) -> Iterator[_Branch]:
@@ -125,19 +131,29 @@ def _branches(corner: Corner, costs: Sequence[int], whole: bool) -> Iterator[_Br
     variable = max(
         range(len(values)), key=lambda j: (bool(costs[j] * remainders[j]), remainders[j])
     )
-    below = values[variable] // denominator
-    for sign, constant in ((-1, below), (1, -below - 1)):
-        row = [0] * (len(values) + 1) + [constant]
-        row[variable + 1] = sign
-        yield -(-cost // denominator), partial(_cut, corner, order[dear:], row)
+    yield from _split(corner, order[dear:], variable, values[variable] // denominator)
 
 
-def _face(corner: Corner, edges: list[int]) -> Corner:
+def _split(
+    corner: Corner, edges: Sequence[int], variable: int, at: int, and_zero: int | None = None
+) -> Iterator[_Branch]:
+    """The variable is at most `at`; or it is more, and then `and_zero` is zero."""
+    cost, *values, denominator = corner.point
+
+    def row(index: int, sign: int, constant: int) -> list[int]:
+        return [0, *(sign * (j == index) for j in range(len(values))), constant]
+
+    zero = [] if and_zero is None else [row(and_zero, -1, 0)]
+    for rows in [row(variable, -1, at)], [row(variable, 1, -at - 1), *zero]:
+        yield -(-cost // denominator), partial(_cut, corner, edges, rows)
+
+
+def _face(corner: Corner, edges: Sequence[int]) -> Corner:
     """The corner with only these edges: the other rows stay tight for good."""
     return Corner(corner.matrix[[*edges, -1]], [corner.tight[e] for e in edges], corner.cuts)
 
 
-def _loosened(corner: Corner, edges: list[int]) -> Corner:
+def _loosened(corner: Corner, edges: Sequence[int]) -> Corner:
     """The face of these edges where the first one's row has a slack of at least one."""
     face = _face(corner, edges)
     face.matrix = able_to_hold(face.matrix, 2 * magnitude(face.matrix))
@@ -148,9 +164,9 @@ def _loosened(corner: Corner, edges: list[int]) -> Corner:
     return face
 
 
-def _cut(corner: Corner, edges: list[int], row: list[int]) -> Corner:
+def _cut(corner: Corner, edges: Sequence[int], rows: list[list[int]]) -> Corner:
     face = _face(corner, edges)
-    face.cuts = np.concatenate((face.cuts, integer_array([row])))
+    face.cuts = np.concatenate((face.cuts, integer_array(rows)))
     return face
 
 

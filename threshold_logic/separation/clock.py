@@ -17,7 +17,7 @@ class CutShortError(Exception):
 
 
 class Clock:
-    """A deadline, `timeout` seconds from now, or none."""
+    """A time limit, or none. It starts at the first `check`, so deciding does not use it up."""
 
     def __init__(self, timeout: float | None = None) -> None:
         if timeout is None:
@@ -28,10 +28,13 @@ class Clock:
             raise InputTypeError(f"timeout must be seconds or None, not {clipped(repr(timeout))}")
         if not timeout >= 0:
             raise InputError(f"timeout must be 0 seconds or more, not {timeout}")
-        self._end = time.monotonic() + timeout
+        self._seconds = timeout
+        self._end: float | None = None
 
     def check(self) -> None:
         """Stop the search if the time is up."""
+        if self._end is None:
+            self._end = time.monotonic() + self._seconds
         if time.monotonic() >= self._end:
             raise CutShortError
 

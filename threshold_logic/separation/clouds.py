@@ -16,7 +16,7 @@ from .samples import PointSamples, nearest_zero
 from .unordered import MAX_SEARCHED_WIDTH, Unordered, Weights
 from .witness import Witness
 
-MAX_POINT_WIDTH = 2000
+MAX_POINT_WIDTH = 1000
 
 _MOST_WIDTH_WITHOUT_HIGHS = 8
 
@@ -31,10 +31,8 @@ def separate_points(data: LabelledPoints, clock: Clock) -> Answer:
         )
     if len(set(data.labels)) == 1:
         return Answer(Gate([0] * width, -data.labels[0]), least=True)
-    if (witness := _repeated_point(data)) is not None:
-        return Answer(witness=witness)
     samples = PointSamples(data)
-    found = _weights(samples, clock)
+    found = _repeated_point(samples) or _weights(samples, clock)
     if isinstance(found, Witness):
         return Answer(witness=found)
     gap = samples.gap(found.values)
@@ -42,12 +40,14 @@ def separate_points(data: LabelledPoints, clock: Clock) -> Answer:
     return Answer(samples.checked(Gate(found.values, threshold)), least=found.least)
 
 
-def _repeated_point(data: LabelledPoints) -> Witness | None:
+def _repeated_point(samples: PointSamples) -> Witness | None:
     """The simplest witness: one point with both labels."""
     seen: dict[object, int] = {}
-    for point, label in zip(data.points, data.labels, strict=True):
-        if seen.setdefault(point, label) != label:
-            return Witness((point,), (point,), (1,), (1,))
+    labels = samples.labels.tolist()
+    for index, point in enumerate(samples.matrix):
+        first = seen.setdefault(tuple(point.tolist()), index)
+        if labels[first] != labels[index]:
+            return samples.witness({first: 1, index: 1})
     return None
 
 

@@ -24,9 +24,11 @@ from .ordered import Ranking, Solution, ranked_program, ranked_rows, signed_gate
 from .samples import roundings, row_sums
 from .simplex import Array, Corner
 from .tables import separate_table
-from .unordered import MAX_SEARCHED_WIDTH
+
+MAX_SEARCHED_INPUTS = 256
 
 _MOST_TABULATED_INPUTS = 20
+_QUICK_BITS = 50
 
 
 class NoiseMargin(NamedTuple):
@@ -56,7 +58,7 @@ def noise_margin(gate: Gate) -> NoiseMargin:
     """
     check_gate(gate, "noise_margin")
     scale = lcm(*{weight.denominator for weight in gate.weights})
-    weights = sorted((int(abs(weight) * scale) for weight in gate.weights if weight), reverse=True)
+    weights = sorted((abs(int(weight * scale)) for weight in gate.weights if weight), reverse=True)
     threshold = (gate.threshold - sum(weight for weight in gate.weights if weight < 0)) * scale
     total, highest_silent = sum(weights), floor(threshold)
     off = on = None
@@ -96,13 +98,17 @@ def minimised(gate: Gate, clock: Clock) -> tuple[Gate, bool]:
         return Gate([0] * width, form.bound - 1), True
     if form.weights[0] > 1 and count <= _MOST_TABULATED_INPUTS:
         return _by_table(form, width, clock)
-    ranking = Ranking(form.positions, form.inverted, [1] * count)
-    solutions: list[Solution] = [(form.weights, form.bound - 1)]
-    proved = form.weights[0] == 1
-    if not proved and count <= 4 * MAX_SEARCHED_WIDTH:
+    if form.weights[0] == 1:
+        return _signed(form, (form.weights, form.bound - 1), width), True
+    if count <= MAX_SEARCHED_INPUTS:
         with suppress(CutShortError):
-            ranking, solutions, proved = _by_knapsack(form, clock)
-    return signed_gate(solutions, ranking, width), proved
+            return _by_knapsack(form, width, clock)
+    return _signed(form, _rounded(form.weights, form.bound), width), False
+
+
+def _signed(form: PositiveForm, solution: Solution, width: int) -> Gate:
+    ranking = Ranking(form.positions, form.inverted, [1] * len(form.weights))
+    return signed_gate([solution], ranking, width)
 
 
 def _by_table(form: PositiveForm, width: int, clock: Clock) -> tuple[Gate, bool]:
@@ -114,13 +120,12 @@ def _by_table(form: PositiveForm, width: int, clock: Clock) -> tuple[Gate, bool]
     assert found.gate is not None
     placed = dict(zip(form.positions, found.gate.weights, strict=True))
     gate = Gate([placed.get(position, 0) for position in range(width)], found.gate.threshold)
-    if found.least or sum(map(abs, gate.weights)) <= sum(form.weights):
+    if found.least or sum(map(abs, gate.integer_form()[0])) <= sum(form.weights):
         return gate, found.least
-    ranking = Ranking(form.positions, form.inverted, [1] * len(signed))
-    return signed_gate([(form.weights, form.bound - 1)], ranking, width), False
+    return _signed(form, (form.weights, form.bound - 1), width), False
 
 
-def _by_knapsack(form: PositiveForm, clock: Clock) -> tuple[Ranking, list[Solution], bool]:
+def _by_knapsack(form: PositiveForm, width: int, clock: Clock) -> tuple[Gate, bool]:
     """The ranked program, with each row that it needs found by a knapsack search."""
     steps = _steps(form, clock)
     while not steps[-1]:  # inputs that can be swapped with nothing do not matter
@@ -131,9 +136,9 @@ def _by_knapsack(form: PositiveForm, clock: Clock) -> tuple[Ranking, list[Soluti
     program = ranked_program(steps, partial(_broken_rows, weights, bound, clock))
     root = Corner.start(program)
     found = integer_minima(program, root, clock, at_most=sum(weights), ties=True)
-    if found.points:
-        return ranking, [solution_at(point) for point in found.points], found.proved
-    return ranking, [_rounded(weights, bound)], False
+    if not found.points:
+        raise CutShortError
+    return signed_gate(map(solution_at, found.points), ranking, width), found.proved
 
 
 def _steps(form: PositiveForm, clock: Clock) -> list[int]:
@@ -157,15 +162,19 @@ def _hardest_rows(
 def _broken_rows(
     weights: Sequence[int], bound: int, clock: Clock, point: list[int]
 ) -> Array | None:
-    true, false = _hardest_rows(weights, bound, solution_at(point[1:-1])[0], clock)
-    rows = ranked_rows(np.array([true]), np.array([false]))
-    broken = [sum(map(mul, row, point)) < 0 for row in rows.tolist()]
-    return rows[broken] if any(broken) else None
+    trial, _ = solution_at(point[1:-1])
+    # Leading bits are quicker to search with, and nearly always find a row.
+    for shift in dict.fromkeys((max(0, trial[0].bit_length() - _QUICK_BITS), 0)):
+        true, false = _hardest_rows(weights, bound, [w >> shift for w in trial], clock)
+        rows = ranked_rows(np.array([true]), np.array([false]))
+        if any(broken := [sum(map(mul, row, point)) < 0 for row in rows.tolist()]):
+            return rows[broken]
+    return None
 
 
 def _rounded(weights: Sequence[int], bound: int) -> Solution:
     """When the search has failed, spend a moment on scaling the given weights down."""
-    clock = Clock(0.3)
+    clock = Clock(0.5)
     with suppress(CutShortError):
         for trial in roundings(weights):
             true, false = _hardest_rows(weights, bound, trial, clock)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from threshold_logic.core.text import clipped, counted
 from .witness import Point
 
 MAX_LISTED_INPUTS = 20
-MAX_COORDINATES = 20_000_000
+MAX_COORDINATES = 10_000_000
 
 _LABELS: dict[Any, int] = {0: 0, 1: 1, -1: -1}
 _ONLY_INT = frozenset({int})
@@ -117,8 +117,9 @@ def _checked_points(
 
 
 def _rows(source: Any) -> Any:
+    if hasattr(source, "harden_mask") and source.mask.any():
+        raise InputError("some coordinates are masked; fill them in, or drop those points")
     if hasattr(source, "__array__") and (array := source.__array__()).ndim:
-        # Floats stay in their own type, whose printed decimal is their value.
         return array.astype(int, copy=False) if array.dtype.kind == "b" else array
     if not _is_ordered(source) or isinstance(source, TruthTable):
         raise InputTypeError(
@@ -133,14 +134,17 @@ def _is_ordered(value: object) -> bool:
 
 
 def _coordinates(row: Any, index: int) -> tuple[Any, ...]:
-    if not _is_ordered(row) or not isinstance(row, Sized):
+    if type(row) in (tuple, list):
+        return tuple(row)
+    # A narrower float must keep its type, whose printed decimal is its value.
+    if getattr(getattr(row, "dtype", None), "char", "O") in "bBhHiIlLqQd" and row.ndim == 1:
+        return tuple(row.tolist())
+    if not _is_ordered(row):
         raise InputTypeError(
             f"points[{index}] must be a sequence of coordinates, such as (0.5, 1) or (0.5,), "
             f"not {clipped(str(row))}"
         )
-    sequence: Any = row
-    is_integer_array = getattr(getattr(row, "dtype", None), "kind", "") in ("i", "u")
-    return tuple(sequence.tolist() if is_integer_array else sequence)
+    return tuple(row)
 
 
 def _exact_point(row: Any, index: int, width: int) -> Point:
@@ -166,7 +170,7 @@ def _label_bits(labels: Iterable[Any], count: int) -> tuple[int, ...]:
             values.append(_LABELS[label])
         except (KeyError, TypeError):
             raise InputError(
-                f"labels[{index}] is {clipped(str(label))}; labels are 0 and 1, or -1 and 1"
+                f"labels[{index}] is {clipped(repr(label))}; labels are 0 and 1, or -1 and 1"
             ) from None
     if len(values) != count:
         raise InputError(

@@ -135,7 +135,7 @@ def roundings(direction: Sequence[int]) -> Iterator[list[int]]:
     largest, size = max(map(abs, exact), default=0), 1
     while size < largest:
         yield [(2 * value * size + largest) // (2 * largest) for value in exact]
-        size = size + 1 + size // 4 << size.bit_length() // 16
+        size = size + 1 + size // 8 << size.bit_length() // 16
     yield exact
 
 

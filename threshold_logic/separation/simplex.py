@@ -41,12 +41,17 @@ class Program:
     """Minimise `costs . x` over `x >= lower` and the rows. No cost is negative.
 
     `more` is given a point, and returns rows that the point breaks, or None if there is none.
+    `opposites` are pairs of variables of which a best solution uses one at most.
     """
 
     def __init__(
-        self, costs: Sequence[int], lower: Sequence[int], more: RowSource | None = None
+        self,
+        costs: Sequence[int],
+        lower: Sequence[int],
+        more: RowSource | None = None,
+        opposites: Sequence[tuple[int, int]] = (),
     ) -> None:
-        self.costs, self.lower, self.more = costs, lower, more
+        self.costs, self.lower, self.more, self.opposites = costs, lower, more, opposites
         self.bounds = np.eye(len(costs), len(costs) + 2, 1, np.int64)
         self.bounds[:, -1] = [-bound for bound in lower]
         self.rows = self.bounds
@@ -54,8 +59,8 @@ class Program:
 
     def add(self, rows: Array) -> None:
         """Add rows that every solution obeys."""
-        self.rows = np.concatenate((self.rows, rows))
         self.largest = max(self.largest, magnitude(rows))
+        self.rows = np.concatenate((self.rows, able_to_hold(rows, self.largest)))
 
     def grow(self, point: list[int]) -> bool:
         """Add rows that the point breaks, and say whether there were any."""

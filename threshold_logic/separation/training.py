@@ -157,7 +157,7 @@ class Training:
 
     def __str__(self) -> str:
         rule = f"[{self.gate.inequality(self.inputs, 16)}]"
-        work = f"{counted(len(self.history), 'update')} in {counted(self.epochs, 'epoch')}"
+        work = f"{counted(len(self.history), 'update')}, by epoch {self.epochs:,}"
         if self.converged:
             return f"converged to {rule} after {work}"
         wrong = f"{self.mistakes:,} of {counted(len(self.points), 'point')} wrong"

@@ -66,7 +66,8 @@ class Unordered:
 
     def _new_program(self, weight_cost: int, threshold_cost: int) -> Program:
         costs = [weight_cost] * (2 * self._width) + [threshold_cost] * 2
-        return Program(costs, [0] * len(costs), self._broken_rows)
+        opposites = [(i, self._width + i) for i in range(self._width)]
+        return Program(costs, [0] * len(costs), self._broken_rows, opposites)
 
     def _weights(self, values: Sequence[int]) -> list[int]:
         return [values[i] - values[self._width + i] for i in range(self._width)]

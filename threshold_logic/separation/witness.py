@@ -12,7 +12,7 @@ from threshold_logic.core.text import clipped, columns, name_list
 
 Point: TypeAlias = tuple[Number, ...]
 
-_MOST_ROWS_SHOWN = 24
+_MOST_ROWS_SHOWN = 16
 _MOST_TERMS_SHOWN = 24
 _MOST_CHARACTERS = 200
 

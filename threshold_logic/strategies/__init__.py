@@ -9,7 +9,21 @@ from threshold_logic.core.extras import needs_extra
 
 with needs_extra("testing", "threshold_logic.strategies"):
     from ._circuits import circuits
+    from ._expressions import expressions
     from ._gates import gates
+    from ._printing import as_code
     from ._tables import assignments, truth_tables
+    from ._variants import equivalent_pairs, equivalents, mutant_pairs, mutants
 
-__all__ = ["assignments", "circuits", "gates", "truth_tables"]
+__all__ = [
+    "as_code",
+    "assignments",
+    "circuits",
+    "equivalent_pairs",
+    "equivalents",
+    "expressions",
+    "gates",
+    "mutant_pairs",
+    "mutants",
+    "truth_tables",
+]

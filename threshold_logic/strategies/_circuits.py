@@ -13,6 +13,7 @@ from threshold_logic.core.ports import checked_count
 
 from ._gates import Offset, offsets, threshold_near
 from ._options import check_names, draw_ports, exact_weights, size_range
+from ._printing import pasteable
 
 _XOR_GATES = 3
 _KINDS = ("gate",) * 9 + ("and", "or", "xor", "xor", "xor", "xor", "constant")
@@ -26,6 +27,7 @@ class _Parts(NamedTuple):
     inputs: st.SearchStrategy[int]
     latches: st.SearchStrategy[list[tuple[int, int | None]]]
     steps: st.SearchStrategy[list[_Step]]
+    ends_in_xor: st.SearchStrategy[bool]
     outputs: st.SearchStrategy[list[int]]
     names: st.SearchStrategy[str] | None
 
@@ -77,13 +79,15 @@ def circuits(
     numbers = exact_weights(weights)
     source = st.integers(0, inputs[1] + most_latches + most_gates)
     terms = st.lists(st.tuples(source, numbers, st.booleans()), min_size=1, max_size=fan_in)
-    kinds = st.sampled_from(_KINDS) if weights is None and fan_in > 1 else st.just("plain")
+    ready_made = weights is None and fan_in > 1
+    kinds = st.sampled_from(_KINDS) if ready_made else st.just("plain")
     step = st.tuples(kinds, terms, offsets(numbers))
     latch = st.tuples(source, st.sampled_from((0, 1, None)))
     parts = _Parts(
         st.integers(*inputs),
         st.lists(latch, min_size=fewest_latches, max_size=most_latches),
         st.lists(step, min_size=fewest_gates, max_size=most_gates),
+        st.booleans() if ready_made else st.just(False),
         st.lists(source, min_size=fewest_outputs, max_size=most_outputs),
         names,
     )
@@ -100,6 +104,10 @@ def _circuits(draw: st.DrawFn, parts: _Parts, most_gates: int) -> Circuit:
         wiring.add(wiring.draft.input(name))
     for name, (_, initial) in zip(states, latches, strict=True):
         wiring.add(wiring.draft.latch(name, initial))
+    room = most_gates - _XOR_GATES
+    # Gates that follow an XOR often mask it, so one may go last.
+    if ends_in_xor := room >= 0 and draw(parts.ends_in_xor):
+        steps, most_gates = steps[:room], room
     spare = most_gates - len(steps)
     for kind, terms, offset in steps:
         if kind == "xor" and spare >= _XOR_GATES - 1:
@@ -107,11 +115,13 @@ def _circuits(draw: st.DrawFn, parts: _Parts, most_gates: int) -> Circuit:
             wiring.add_xor(terms)
         else:
             wiring.add_gate(kind, terms, offset)
+    if ends_in_xor:
+        wiring.xor_newest()
     for name, pick in zip(outputs, picks, strict=True):
         wiring.draft.output(name, wiring.sink(pick))
     for state, (pick, _) in zip(wiring.signals[count:], latches, strict=False):
         wiring.draft.set_next(state, wiring.sink(pick))
-    return wiring.draft.build()
+    return pasteable(wiring.draft.build())
 
 
 class _Wiring:
@@ -129,6 +139,9 @@ class _Wiring:
     def add_xor(self, terms: list[_Term]) -> None:
         first, second = self._operand(terms[0][0]), self._operand(terms[-1][0] + 1)
         self.add(self.draft.xor(first, second ^ terms[0][2]))
+
+    def xor_newest(self) -> None:
+        self.add(self.draft.xor(self.sink(0), self._operand(0)))
 
     def add_gate(self, kind: str, terms: list[_Term], offset: Offset) -> None:
         operands = [] if kind == "constant" else [self._operand(pick) for pick, _, _ in terms]
@@ -148,7 +161,7 @@ class _Wiring:
         """What an output reads: most often the newest signal that nothing reads yet."""
         if self._unread and pick % 4 != 3:
             return self._unread.pop()
-        return self._any(pick // 4)
+        return self._any(~(pick // 4))
 
     def _operand(self, pick: int) -> int:
         if self._unread and pick % 3 != 2:

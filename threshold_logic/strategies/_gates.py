@@ -12,6 +12,7 @@ from threshold_logic.core import Gate
 from threshold_logic.core.exact import Number, NumberLike
 
 from ._options import exact_weights, size_range
+from ._printing import pasteable
 
 # How far the threshold lies from the sum on a chosen row; None is a tie that can also fire.
 Offset: TypeAlias = Number | None
@@ -49,7 +50,8 @@ def _gates(
 ) -> Gate:
     drawn = draw(terms)
     weights = [weight for weight, _ in drawn]
-    return Gate(weights, threshold_near(weights, [bit for _, bit in drawn], draw(offset)))
+    threshold = threshold_near(weights, [bit for _, bit in drawn], draw(offset))
+    return pasteable(Gate(weights, threshold))
 
 
 def offsets(weights: st.SearchStrategy[Number]) -> st.SearchStrategy[Offset]:
@@ -70,5 +72,5 @@ def threshold_near(weights: Sequence[Number], row: Sequence[bool], offset: Offse
     if offset is not None:
         return total + offset
     if total == sum(weight for weight in weights if weight > 0):
-        return total - min((abs(weight) for weight in weights if weight), default=0)
+        return total - min((max(weight, -weight) for weight in weights if weight), default=0)
     return total

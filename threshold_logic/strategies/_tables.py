@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from functools import reduce
 from operator import xor
-from typing import TYPE_CHECKING
 
 from hypothesis import strategies as st
 
-from threshold_logic.core import Circuit, LimitError, TruthTable
+from threshold_logic.convert import FunctionLike, as_function
+from threshold_logic.core import LimitError, TruthTable
 from threshold_logic.core.table import input_mask
 
 from ._options import check_names, draw_ports, size_range
-
-if TYPE_CHECKING:
-    from threshold_logic.convert import FunctionLike
+from ._printing import pasteable
 
 MAX_DRAWN_TABLE_INPUTS = 12  # Hypothesis gives one example about 8 kB of choices
 
@@ -67,7 +65,7 @@ def _tables(
     open_rows = [
         _draw_rows(draw, count) & _draw_rows(draw, count) if dont_cares else 0 for _ in outputs
     ]
-    return TruthTable.from_masks(inputs, outputs, ones, open_rows)
+    return pasteable(TruthTable.from_masks(inputs, outputs, ones, open_rows))
 
 
 def _draw_rows(draw: st.DrawFn, inputs: int) -> int:
@@ -101,10 +99,6 @@ def assignments(f: FunctionLike) -> st.SearchStrategy[dict[str, int]]:
     >>> find(assignments(XOR), lambda row: row["a"])
     {'a': 1, 'b': 0}
     """
-    if isinstance(f, Circuit | TruthTable):
-        return _assignments(f.inputs)
-    from threshold_logic.convert import as_function
-
     return _assignments(as_function(f).inputs)
 
 

@@ -1,0 +1,154 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import threshold_logic as tl
+from tests.separation.checks import assert_right, gaps, least_by_trial, size
+from threshold_logic.separation import floating, labelled_points
+from threshold_logic.separation.nullspace import dependence
+
+
+def examples(coordinate, width, most=8):
+    return st.lists(
+        st.tuples(st.tuples(*[coordinate] * width), st.integers(0, 1)), min_size=1, max_size=most
+    )
+
+
+@given(examples(st.integers(-4, 4), 2))
+def test_whole_points_get_the_least_gate(pairs):
+    points, labels = zip(*pairs, strict=True)
+    result = tl.separate(points, labels, timeout=None)
+    assert_right(result, points, labels)
+    if result:
+        assert size(result.gate) == least_by_trial(points, labels)
+
+
+@given(examples(st.fractions(-1, 1, max_denominator=4), 2, 5))
+def test_fractional_points_get_the_least_weights(pairs):
+    points, labels = zip(*pairs, strict=True)
+    result = tl.separate(points, labels, timeout=None)
+    assert_right(result, points, labels)
+    for total in range(size(result.gate)[0] if result else 0):
+        assert not list(gaps(points, labels, total))
+
+
+@given(
+    st.integers(1, 3).flatmap(
+        lambda n: examples(st.floats(allow_nan=False, allow_infinity=False), n)
+    )
+)
+def test_any_floats_get_a_right_answer(pairs):
+    assert_right(tl.separate(*zip(*pairs, strict=True), timeout=0))
+
+
+@pytest.mark.parametrize("padding", [0, 10])
+@pytest.mark.parametrize("scale", [1, Fraction(1, 10**300), 10**300])
+@pytest.mark.parametrize("lift", [0, Fraction(1, 10**40), -Fraction(1, 10**40)])
+def test_a_hair_decides_at_any_scale_with_or_without_highs(lift, scale, padding):
+    corners = [(0, 0), (2, 2), (2, 0), (1, 1 + lift)]
+    points = [(x * scale + 10**30, y, *[7] * padding) for x, y in corners]
+    result = tl.separate(points, [0, 0, 0, 1], timeout=0)
+    assert result.separable == (lift > 0)
+    assert_right(result, points, [0, 0, 0, 1])
+
+
+def test_huge_and_small_coordinates_mix():
+    assert tl.separate([(10**400, 0), (0, 1)], [0, 1]).gate == tl.Gate((0, 1), 0)
+
+
+def test_floats_are_the_decimals_they_print_as():
+    on_a_line = [(0.1, 0.3), (0.2, 0.6), (0.3, 0.9)]
+    assert not tl.separate(on_a_line, [0, 1, 0])
+    assert not tl.separate(np.array(on_a_line, np.float32), [0, 1, 0])
+
+
+def test_the_threshold_keeps_clear_of_measured_points():
+    assert tl.separate([[0.1], [0.2]], [0, 1]).gate == tl.Gate((1,), 0.13)
+
+
+def test_a_point_with_both_labels_is_its_own_witness():
+    witness = tl.separate([(1, 2), (3, 4), (1, 2.0)], [0, 1, 1]).witness
+    assert witness.true_rows == witness.false_rows == ((1, 2),)
+
+
+@pytest.mark.parametrize("width", [3, 12, 70])
+@pytest.mark.parametrize("separable", [True, False])
+def test_many_points_in_many_dimensions(width, separable):
+    generator = np.random.default_rng(width)
+    points = generator.integers(-99, 99, (250, width)) / 10
+    hidden = points @ generator.normal(size=width) if separable else generator.normal(size=250)
+    result = tl.separate(points, hidden > 0.5, timeout=0)
+    assert result.separable == separable
+    assert_right(result)
+    assert len(result.explain()) < 10_000
+
+
+@pytest.mark.parametrize("labels", [[0, 1, 1, 0], [0, 0, 0, 1]])
+@pytest.mark.parametrize("margin", [0.0, 1.0])
+def test_a_wrong_answer_from_highs_is_not_believed(monkeypatch, labels, margin):
+    plane = np.array([-1.0] * 10 + [margin])
+    monkeypatch.setattr(floating, "_widest_margin", lambda rows: (plane, np.arange(4)))
+    points = [(a, b, *[0] * 7) for a in (0, 1) for b in (0, 1)]
+    result = tl.separate(points, labels)
+    assert result.separable == (sum(labels) == 1)
+    assert_right(result)
+
+
+@given(st.lists(st.lists(st.integers(), min_size=4, max_size=4), min_size=1, max_size=3))
+def test_a_dependence_is_exact(rows):
+    vector = dependence(np.array(rows, object))
+    assert any(vector)
+    assert not any(sum(a * b for a, b in zip(row, vector, strict=True)) for row in rows)
+
+
+def test_arrays_of_every_type_and_either_kind_of_label():
+    corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
+    for dtype in bool, np.uint8, np.int64, np.float16, float, object:
+        for labels in [0, 0, 0, 1], np.array([-1.0, -1, -1, 1]), corners.all(axis=1):
+            assert tl.separate(corners.astype(dtype), labels).gate == tl.AND
+    extremes = np.array([[-(2**63)], [2**63 - 1]])
+    assert_right(tl.separate(extremes, [1, 0]))
+
+
+def test_a_table_of_named_columns_names_the_inputs():
+    class Frame:
+        columns = ("height", "width")
+
+        def __array__(self):
+            return np.array([[1, 2], [3, 1]])
+
+    assert tl.separate(Frame(), [0, 1]).inputs == ("height", "width")
+
+
+def test_a_function_becomes_its_specified_rows():
+    data = labelled_points(tl.TruthTable.from_bits("0-11", inputs="a b"))
+    assert data == (("a", "b"), ((0, 0), (1, 0), (1, 1)), (0, 1, 1))
+
+
+@pytest.mark.parametrize(
+    ("points", "labels", "message"),
+    [
+        ([], [], "there are no points"),
+        ([(0, 1)], None, "points need their labels"),
+        ("a & b", [0, 1], r"with labels, give points such as \[\(0, 1\)"),
+        ([1, 2], [0, 1], r"points\[0\] must be a sequence of coordinates"),
+        (np.array([1, 2]), [0, 1], r"points\[0\] must be a sequence of coordinates"),
+        ([(0, 1), (1,)], [0, 1], r"points\[1\] has 1 coordinate but points\[0\] has 2"),
+        ([(0,), (float("nan"),)], [0, 1], r"a coordinate of points\[1\] must be finite"),
+        ([(0,), (None,)], [0, 1], r"a coordinate of points\[1\] must be an int"),
+        (np.ma.masked_array([[0], [1]], [[0], [1]]), [0, 1], "some coordinates are masked"),
+        ([(0,), (1,)], [0], "2 points came with 1 label"),
+        ([(0,), (1,)], [1, 2], r"labels\[1\] is 2; labels are 0 and 1, or -1 and 1"),
+        ([(0,), (1,)], ["0", "1"], r"labels\[0\] is '0'"),
+        ([(0,), (1,)], [0, -1], "both 0 and -1"),
+        ([(0,), (1,)], "01", "labels must be a sequence"),
+        (np.zeros((1, 1001)), [0], "1,001 coordinates; separate takes up to 1,000"),
+        (np.broadcast_to(0, (10**7, 2)), [0], "past the limit of 10,000,000 numbers"),
+    ],
+)
+def test_bad_points_are_refused(points, labels, message):
+    with pytest.raises(tl.ThresholdLogicError, match=message):
+        tl.separate(points, labels)
