@@ -8,10 +8,9 @@ from threshold_logic.convert import Function, FunctionLike, as_function
 from threshold_logic.core import UndecidedError
 from threshold_logic.core.circuit import refuse_latches
 
+from .circuits import circuit_difference
 from .deadline import Deadline
 from .matching import Match, Matching, match_ports
-from .miter import miter_of
-from .search import find_row
 from .tables import table_difference
 from .verdict import Equivalence
 
@@ -50,7 +49,7 @@ def check_equivalence(
 
     def check() -> Equivalence:
         first, second = as_function(f, dialect=dialect), as_function(g, dialect=dialect)
-        return _compare(first, second, match, deadline)
+        return compare(first, second, match, deadline)
 
     try:
         return deadline.enforce(check)
@@ -58,13 +57,14 @@ def check_equivalence(
         return Equivalence("unknown")
 
 
-def _compare(first: Function, second: Function, match: Match, deadline: Deadline) -> Equivalence:
+def compare(first: Function, second: Function, match: Match, deadline: Deadline) -> Equivalence:
+    """Check two functions; raise `UndecidedError` if the time runs out."""
     for function in first, second:
         if function.table is None:
             refuse_latches(function.circuit, "check_equivalence")
     matching = match_ports(first, second, match)
     if first.table is None and second.table is None:
-        row = find_row(miter_of(first.circuit, second.circuit, matching), deadline)
+        row = circuit_difference(first.circuit, second.circuit, matching, deadline)
     else:
         row = table_difference(first, second, matching, deadline)
     return Equivalence("equivalent") if row is None else _replayed(first, second, matching, row)

@@ -12,7 +12,7 @@ from threshold_logic.simulation import NetworkSimulator
 from .deadline import Deadline
 
 # Work is counted in nodes times 64-row words.
-MOST_INTEGER_WORK = 1 << 24  # done on Python integers sooner than Numba loads
+_MOST_INTEGER_WORK = 1 << 24
 _STRETCH_WORK = 1 << 30
 _STRETCH_WORDS = 1 << 19  # over all the literals
 
@@ -25,9 +25,9 @@ class Stretch(NamedTuple):
     columns: list[int]
 
 
-def exhaustive_work(network: LogicNetwork) -> int:
-    """The work of simulating every row."""
-    return len(network) * word_count(network.source_count)
+def is_tiny(network: LogicNetwork) -> bool:
+    """Whether Python's integers get through every row sooner than Numba loads."""
+    return len(network) * word_count(network.source_count) <= _MOST_INTEGER_WORK
 
 
 def stretches(
@@ -35,7 +35,7 @@ def stretches(
 ) -> Iterator[Stretch]:
     """The literals' truth tables, in order and in bounded memory."""
     simulator, inputs = NetworkSimulator(network, literals), network.source_count
-    if inputs < 6 or exhaustive_work(network) <= MOST_INTEGER_WORK:
+    if inputs < 6 or is_tiny(network):
         masks = [input_mask(position, inputs) for position in range(inputs)]
         yield Stretch(0, 1 << inputs, simulator.run_ints(masks, 1 << inputs))
         return

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from threshold_logic.core import Circuit
-from threshold_logic.lowering import LogicNetwork, lower_into
-
-from .matching import Matching
+from threshold_logic.core import Circuit, Gate
+from threshold_logic.lowering import LogicNetwork, Lowered, lower_gate, lower_into
 
 
 class Miter(NamedTuple):
@@ -15,16 +14,46 @@ class Miter(NamedTuple):
 
     network: LogicNetwork
     pairs: list[tuple[int, int]]
+    second: int = 0  # the first node that only the second circuit has
 
     def target(self) -> int:
         """Add to the network a literal that is true on those rows."""
         return self.network.any_of(self.network.xor(a, b) for a, b in self.pairs)
 
 
-def miter_of(first: Circuit, second: Circuit, matching: Matching) -> Miter:
-    """Lower two circuits on shared sources; the outputs that coincide need no more proof."""
-    network = LogicNetwork(len(matching.inputs))
-    ours = lower_into(network, first, [network.sources[p] for p in matching.first]).sinks
-    theirs = lower_into(network, second, [network.sources[p] for p in matching.second]).sinks
-    pairs = zip(ours, (theirs[partner] for partner in matching.outputs), strict=True)
-    return Miter(network, [(a, b) for a, b in pairs if a != b])
+class StandIn(NamedTuple):
+    """Another way to compute one of a circuit's gates."""
+
+    gate: Gate
+    operands: list[tuple[int, int]]  # each one's node, and whether it is inverted
+    inverted: int
+
+
+class Side(NamedTuple):
+    """One of the two circuits, and how it is wired in."""
+
+    circuit: Circuit
+    inputs: Sequence[int]  # for each input, its source's position
+    outputs: Sequence[int]  # for each pair, its output's position
+    stand_ins: Mapping[int, StandIn]
+
+
+def join(network: LogicNetwork, first: Side, second: Side) -> tuple[Miter, Lowered, Lowered]:
+    """Lower two circuits on a network's sources. Outputs that coincide need no more proof."""
+    ours = _lower(network, first)
+    boundary = len(network)
+    theirs = _lower(network, second)
+    outputs = zip(first.outputs, second.outputs, strict=True)
+    pairs = ((ours.sinks[a], theirs.sinks[b]) for a, b in outputs)
+    return Miter(network, [(a, b) for a, b in pairs if a != b], boundary), ours, theirs
+
+
+def _lower(network: LogicNetwork, side: Side) -> Lowered:
+    literals, structure = [network.sources[p] for p in side.inputs], side.circuit.structure
+    if not side.stand_ins:
+        return lower_into(network, side.circuit, literals)
+    for gate, fanins in structure.wired_gates():
+        form = side.stand_ins.get(len(literals)) or StandIn(gate, [(f, 0) for f in fanins], 0)
+        operands = [literals[node] ^ inverted for node, inverted in form.operands]
+        literals.append(lower_gate(network, form.gate, operands) ^ form.inverted)
+    return Lowered(network, literals, [literals[node] for node in structure.output_nodes])

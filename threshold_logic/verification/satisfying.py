@@ -7,13 +7,12 @@ from collections.abc import Iterable, Iterator
 from threshold_logic.convert import Function, FunctionLike, as_function, select_output
 from threshold_logic.core.circuit import refuse_latches
 from threshold_logic.core.table import input_mask
-from threshold_logic.lowering import FALSE, LogicNetwork, lower_into
+from threshold_logic.lowering import LogicNetwork, lower
 from threshold_logic.simulation import NetworkSimulator
 
 from .deadline import Deadline
+from .equivalence import compare
 from .exhaustive import row_bits, set_bits, stretches
-from .miter import Miter
-from .search import find_row
 from .solver import Solver
 
 _MOST_ORDERED_INPUTS = 20
@@ -48,14 +47,7 @@ def satisfy(
 
     def search() -> dict[str, int] | None:
         function = single_output(f, output, inputs, dialect, "satisfy")
-        if function.table is not None:
-            return next(_named_rows(function, deadline), None)
-        network, target = _lowered(function)
-        if (row := find_row(Miter(network, [(target, FALSE)]), deadline)) is None:
-            return None
-        if function.circuit(*row) != 1:
-            raise AssertionError("a solution did not replay; this is a bug in threshold_logic")
-        return dict(zip(function.inputs, row, strict=True))
+        return compare(function, as_function("0"), "name", deadline).counterexample
 
     return deadline.enforce(search)
 
@@ -74,7 +66,8 @@ def solutions(
     >>> list(solutions("a ^ b"))
     [{'a': 0, 'b': 1}, {'a': 1, 'b': 0}]
     """
-    return _named_rows(single_output(f, output, inputs, dialect, "solutions"), Deadline())
+    function = single_output(f, output, inputs, dialect, "solutions")
+    return (dict(zip(function.inputs, row, strict=True)) for row in _rows(function, Deadline()))
 
 
 def single_output(
@@ -91,21 +84,12 @@ def single_output(
     return select_output(function, output)
 
 
-def _lowered(function: Function) -> tuple[LogicNetwork, int]:
-    network = LogicNetwork(len(function.inputs))
-    return network, lower_into(network, function.circuit, network.sources).sinks[0]
-
-
-def _named_rows(function: Function, deadline: Deadline) -> Iterator[dict[str, int]]:
-    return (dict(zip(function.inputs, row, strict=True)) for row in _rows(function, deadline))
-
-
 def _rows(function: Function, deadline: Deadline) -> Iterator[list[int]]:
     count = len(function.inputs)
     if function.table is not None:
         yield from (row_bits(index, count) for index in set_bits(function.table.ones()))
         return
-    network, target = _lowered(function)
+    network, _, (target,) = lower(function.circuit)
     if count > _MOST_ORDERED_INPUTS:
         yield from _solver_rows(network, target, deadline)
         return

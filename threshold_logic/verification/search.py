@@ -2,32 +2,40 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from threshold_logic.lowering import FALSE
 
 from .deadline import Deadline
-from .exhaustive import MOST_INTEGER_WORK, exhaustive_work, first_row
+from .exhaustive import first_row, is_tiny
 from .miter import Miter
 from .solver import Solver
 
-_MOST_SMALL_NODES = 300
-_SMALL_CONFLICTS = 2000
+# One call of the solver on a network this small is over sooner than Numba loads.
+_MOST_SMALL_NODES = 400
+_SMALL_CONFLICTS = 3000
 
 
-def find_row(miter: Miter, deadline: Deadline) -> list[int] | None:
-    """A value for each source on which a pair differs, or `None` if there is none."""
+def find_row(
+    miter: Miter, deadline: Deadline, unfolded: Callable[[], Miter | None]
+) -> list[int] | None:
+    """A value for each source on which a pair differs, or `None` if there is none.
+
+    `unfolded` gives the same question in a form that suits decision diagrams, if there is one.
+    """
     network, target = miter.network, miter.target()
     if target == FALSE:
         return None
-    if exhaustive_work(network) <= MOST_INTEGER_WORK:
+    if is_tiny(network):
         return first_row(network, target, deadline)
-    return deadline.in_worker(lambda: _search(miter, target, deadline))
 
+    def search() -> list[int] | None:
+        if len(network) - network.source_count <= _MOST_SMALL_NODES:
+            solver = Solver(network, deadline)
+            if (found := solver.solve([target], _SMALL_CONFLICTS)) is not None:
+                return solver.row() if found else None
+        from .sweeping.rounds import sweep_until_settled
 
-def _search(miter: Miter, target: int, deadline: Deadline) -> list[int] | None:
-    if len(miter.network) <= _MOST_SMALL_NODES:
-        solver = Solver(miter.network, deadline)
-        if (found := solver.solve([target], _SMALL_CONFLICTS)) is not None:
-            return solver.row() if found else None
-    from .sweeping.rounds import sweep_until_settled
+        return sweep_until_settled(miter, deadline, unfolded)
 
-    return sweep_until_settled(miter, deadline)
+    return deadline.in_worker(search)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Iterable, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from threshold_logic.lowering import SOURCE_NODE
 
@@ -14,6 +14,13 @@ from .deadline import Deadline
 
 _SLICE_SECONDS = 0.1
 _FIRST_SLICE = 100  # conflicts
+
+
+class Assignment(NamedTuple):
+    """Values for some of the sources."""
+
+    positions: list[int]
+    values: list[int]
 
 
 class Nodes(Protocol):
@@ -41,7 +48,7 @@ class Solver:
         self._network, self._deadline = network, deadline
         self._cadical = Cadical195(bootstrap_with=[(-1,)])
         self._variables = {0: 1}
-        self._sources: list[tuple[int, int]] = []  # each loaded source's position and variable
+        self._sources: dict[int, int] = {}  # the variable of each loaded source, by position
 
     def __len__(self) -> int:
         return len(self._variables)
@@ -72,16 +79,17 @@ class Solver:
         answer = self.solve([a, b ^ 1], conflicts)
         return self.solve([a ^ 1, b], conflicts) if answer is False else answer
 
-    def assigned(self) -> list[tuple[int, int]]:
-        """After `solve` said yes: the position and value of each source that was loaded."""
+    def assigned(self) -> Assignment:
+        """After `solve` said yes: the values of the sources that were loaded."""
         model = self._cadical.get_model()
         known = len(model)  # a variable in no clause may be past its end
-        return [(at, int(v <= known and model[v - 1] > 0)) for at, v in self._sources]
+        values = [int(v <= known and model[v - 1] > 0) for v in self._sources.values()]
+        return Assignment(list(self._sources), values)
 
     def row(self) -> list[int]:
         """After `solve` said yes: a value for every source."""
         row = [0] * self._network.source_count
-        for position, value in self.assigned():
+        for position, value in zip(*self.assigned(), strict=True):
             row[position] = value
         return row
 
@@ -94,7 +102,7 @@ class Solver:
             node = stack[-1]
             a, b, variable = left[node], right[node], len(variables) + 1
             if kinds[node] == SOURCE_NODE:
-                self._sources.append((node - 1, variable))
+                self._sources[node - 1] = variable
             elif (x := variables.get(a >> 1)) is None:
                 stack.append(a >> 1)
                 continue

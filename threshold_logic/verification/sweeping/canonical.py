@@ -15,12 +15,19 @@ from .classes import Classes, RowFound
 from .graph import NONE, Nodes, Numbers
 
 
-def compare_outputs(classes: Classes, steps: int) -> None:
-    """Settle the pairs of outputs, shallowest first, until the steps run out."""
+def compare_outputs(classes: Classes, steps: int, deep_first: bool = True) -> None:
+    """Settle the pairs of outputs, shallowest first, until the steps run out.
+
+    The order of the variables follows each pair's deeper side, or else its shallower one.
+    """
     order = classes.shallowest_first()
     values = np.zeros(len(classes.nodes), np.int32)
     store = new_store(classes.source_count, steps)
-    settled = _compare(classes.nodes, classes.pairs[order], store, values)
+    pairs = classes.pairs[order]
+    levels = classes.nodes["level"][pairs >> 1]
+    swapped = (levels[:, 0] < levels[:, 1]) == deep_first
+    pairs[swapped] = pairs[swapped, ::-1]
+    settled = _compare(classes.nodes, pairs, store, values)
     if settled == NONE:
         raise RowFound(values[1 : classes.source_count + 1].tolist())
     if settled:
@@ -37,8 +44,7 @@ def _compare(nodes: Nodes, pairs: Numbers, store: Store, values: Numbers) -> int
     count = 0
     for index in range(len(pairs)):
         a, b = pairs[index, 0], pairs[index, 1]
-        deep, shallow = (a, b) if nodes[a >> 1].level >= nodes[b >> 1].level else (b, a)
-        stack[0], stack[1], depth = shallow >> 1, deep >> 1, 2
+        stack[0], stack[1], depth = b >> 1, a >> 1, 2
         while depth:
             this = nodes[stack[depth - 1]]
             x, y = this.left >> 1, this.right >> 1

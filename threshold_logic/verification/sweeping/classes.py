@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..deadline import Deadline
 from ..miter import Miter
+from ..solver import Assignment
 from .graph import Words, compacted, empty_table, nodes_of
 from .patterns import Patterns
 from .signatures import WORDS, group_classes, simulate_batch, split_classes
@@ -29,8 +30,12 @@ class Classes:
     right: Sequence[int]
 
     def __init__(self, miter: Miter, deadline: Deadline) -> None:
-        self.nodes, self.pairs = nodes_of(miter.network), np.array(miter.pairs, np.int32)
+        self.nodes, self.pairs = (
+            nodes_of(miter.network),
+            np.array(miter.pairs, np.int32).reshape(-1, 2),
+        )
         self.source_count, self._deadline = miter.network.source_count, deadline
+        self.second = miter.second
         self._patterns = Patterns(self.source_count)
         self._values = np.zeros((len(self.nodes), WORDS), np.uint64)
         simulate_batch(self.nodes, self._values)
@@ -40,7 +45,8 @@ class Classes:
 
     def compact(self) -> None:
         """Forget what has been merged, and the pairs that it has settled."""
-        self.nodes, self.pairs = compacted(self.nodes, self.pairs)
+        self.nodes, self.pairs, numbers = compacted(self.nodes, self.pairs)
+        self.second = int(numbers[max(self.second - 1, self.source_count)]) + 1
         self.kinds, self.left, self.right = (self.nodes[f].data for f in ("kind", "left", "right"))
         self._group()
 
@@ -58,7 +64,7 @@ class Classes:
             if splits < least_splits:
                 break
 
-    def refine(self, assignments: Sequence[Sequence[tuple[int, int]]]) -> None:
+    def refine(self, assignments: Sequence[Assignment]) -> None:
         """Simulate up to WORDS of the solver's counterexamples, and rows near them."""
         self._simulate(self._patterns.around(assignments))
 

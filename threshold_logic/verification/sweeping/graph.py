@@ -76,8 +76,11 @@ def miter_over(used: list[int], nodes: Nodes, pairs: Numbers) -> Miter:
     return Miter(network, [(moved(a), moved(b)) for a, b in pairs.tolist()])
 
 
-def compacted(nodes: Nodes, pairs: Numbers) -> tuple[Nodes, Numbers]:
-    """Drop the pairs that were merged and the nodes that the rest do not need."""
+def compacted(nodes: Nodes, pairs: Numbers) -> tuple[Nodes, Numbers, Numbers]:
+    """Drop the pairs that were merged and the nodes that the rest do not need.
+
+    Returns what is left of both, and for each old node the number of the last one kept up to it.
+    """
     pairs = nodes["alias"][pairs >> 1] ^ pairs & 1
     pairs = pairs[pairs[:, 0] != pairs[:, 1]]
     kept = nodes["kind"] == SOURCE_NODE
@@ -89,7 +92,7 @@ def compacted(nodes: Nodes, pairs: Numbers) -> tuple[Nodes, Numbers]:
         literals[:] = 2 * numbers[literals >> 1] + (literals & 1)
     result["alias"] = np.arange(0, 2 * len(result), 2)
     result["reader"] = result["visit"] = 0
-    return result, pairs
+    return result, pairs, numbers
 
 
 def empty_table(nodes: Nodes) -> Numbers:

@@ -24,8 +24,12 @@ def sweep_nodes(
     tries: int,
     widest: int,
     deepest: int,
+    pause: bool,
 ) -> tuple[int, int]:
-    """Sweep until `stop`, or until a node needs the solver: return it and its likeliest twin."""
+    """Sweep until `stop`, or with `pause` until cuts fail on a node that has twins.
+
+    Returns where it stopped, and that node's likeliest twin or NONE.
+    """
     twins = lists[2]
     for node in range(start, stop):
         this = nodes[node]
@@ -38,7 +42,7 @@ def sweep_nodes(
                 break
         else:
             link_to_operands(nodes, node)
-            if count and this.doubt <= _MOST_DOUBT:
+            if pause and count and this.doubt <= _MOST_DOUBT:
                 return node, twins[0]
     return stop, NONE
 
@@ -48,7 +52,7 @@ def _likely_twins(nodes: Nodes, node: int, lists: Numbers, most: int) -> int:
     """List up to `most` of a node's twins; of a large class, the nearest and the leader."""
     twins, queue = lists[2], lists[3]
     leader = nodes[node].leader
-    if leader == node:
+    if leader == node or not most:
         return 0
     count, this = 0, nodes[node]
     while this.twin != NONE and count < 3:

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..solver import Assignment
 from .graph import Words
 from .signatures import WORDS
 
 _MOST_KEPT = 64  # octets, of eight rows each
+_ALL_ROWS_BUT_ONE = 2 << np.arange(63, dtype=np.uint64)[:, None]
 
 
 class Patterns:
@@ -36,16 +38,17 @@ class Patterns:
         changed = self._sparse(max(1, rarity - 5), 3), self._sparse(max(1, rarity - 3), 3)
         return batch ^ np.hstack([spliced, *changed])
 
-    def around(self, assignments: Sequence[Sequence[tuple[int, int]]]) -> Words:
+    def around(self, assignments: Sequence[Assignment]) -> Words:
         """Up to WORDS partial rows, each as it is and with about one of its values flipped."""
         batch = self.bred()
-        for word in range(WORDS):
-            pairs = np.array(assignments[word % len(assignments)], np.int64).reshape(-1, 2)
-            column = (-pairs[:, 1]).view(np.uint64)
-            if len(pairs):
-                flipped = self._random.integers(len(pairs), size=63)
-                np.bitwise_xor.at(column, flipped, 2 << np.arange(63, dtype=np.uint64))
-            batch[pairs[:, 0], word] = column
+        for first, assignment in enumerate(assignments):
+            positions, values = np.array(assignment, np.int64).reshape(2, -1)
+            words = np.arange(first, WORDS, len(assignments))
+            block = np.repeat((-values).view(np.uint64)[:, None], len(words), axis=1)
+            if len(positions):
+                flipped = self._random.integers(len(positions), size=(63, len(words)))
+                np.bitwise_xor.at(block, (flipped, np.arange(len(words))), _ALL_ROWS_BUT_ONE)
+            batch[positions[:, None], words] = block
         return batch
 
     def keep(self, batch: Words, useful: Words) -> None:

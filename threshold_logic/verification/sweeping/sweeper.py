@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ..deadline import Deadline
-from ..solver import Solver
+from ..solver import Assignment, Solver
 from .classes import Classes, RowFound
 from .cuts import cut_lists, cut_tables
 from .graph import NONE, empty_table
@@ -14,6 +14,7 @@ from .merging import sweep_nodes
 from .signatures import WORDS
 
 _ROWS_A_STEP = 1 << 22
+_LIGHT_STEP = 1024
 # A solver that holds much that is no longer asked about wastes its decisions there.
 _QUESTIONS_A_SOLVER, _LARGE_SOLVER = 100, 2000
 
@@ -27,13 +28,32 @@ class Effort(NamedTuple):
     conflicts: int  # of one question to the solver
 
 
+def sweep_light_edits(classes: Classes, deadline: Deadline) -> None:
+    """Merge the second circuit into the first by small cuts alone, for as long as that works.
+
+    Where one is a light edit of the other this finishes, and the first's own near-twins are
+    never looked into.
+    """
+    nodes, node = classes.nodes, classes.source_count + 1
+    scratch = empty_table(nodes), cut_lists(), cut_tables()
+    node, _ = sweep_nodes(nodes, *scratch, node, classes.second, 0, 0, 0, False)
+    working = True
+    while node < len(nodes):
+        deadline.check()
+        start, stop = node, min(node + _LIGHT_STEP, len(nodes))
+        node, _ = sweep_nodes(nodes, *scratch, start, stop, 4 if working else 0, 10, 30, False)
+        left_over = (nodes["alias"][start:stop] >= 2 * classes.second).sum()
+        working &= 2 * left_over < stop - start
+    classes.compact()
+
+
 class Sweeper:
     """Merges what it can prove equal, from the sources towards the outputs."""
 
     def __init__(self, classes: Classes, effort: Effort, deadline: Deadline) -> None:
         self._classes, self._effort, self._deadline = classes, effort, deadline
         self._solver, self._questions = Solver(classes, deadline), 0
-        self._counterexamples: list[list[tuple[int, int]]] = []
+        self._counterexamples: list[Assignment] = []
         self._setbacks: Counter[int] = Counter()  # per class, since its last success
 
     def run(self) -> None:
@@ -52,7 +72,7 @@ class Sweeper:
         while node < len(nodes):
             self._deadline.check()
             stop = min(node + step, len(nodes))
-            node, twin = sweep_nodes(nodes, *scratch, node, stop, tries, leaves, inner_nodes)
+            node, twin = sweep_nodes(nodes, *scratch, node, stop, tries, leaves, inner_nodes, True)
             if twin != NONE and self._settle(node, twin):
                 node += 1
 

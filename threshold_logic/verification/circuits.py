@@ -1,0 +1,103 @@
+"""Comparing two circuits: what is best done on their gates, before the search of their miter."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+
+from threshold_logic.core import Circuit, Gate
+from threshold_logic.lowering import LogicNetwork
+from threshold_logic.lowering.adders import adder_count
+from threshold_logic.lowering.forms import positive_form
+
+from .aligning import align, is_wide, wide_gates
+from .deadline import Deadline
+from .exhaustive import is_tiny
+from .matching import Matching
+from .miter import Miter, Side, join
+from .search import find_row
+
+_MOST_TRIED_ROWS = 32
+_MANY_WIRES = 500  # of wide gates
+_MOST_UNFOLDED_NODES = 1_500_000
+
+
+def circuit_difference(
+    first: Circuit, second: Circuit, matching: Matching, deadline: Deadline
+) -> list[int] | None:
+    """A row of the shared inputs on which two circuits differ."""
+    count = len(matching.inputs)
+    sides = (
+        Side(first, matching.first, range(len(first.outputs)), {}),
+        Side(second, matching.second, matching.outputs, {}),
+    )
+    wide = [_wide_gates_of(circuit) for circuit in (first, second)]
+    # A wide gate takes far longer to lower than to evaluate.
+    if sum(len(gate.weights) for gates in wide for gate in gates) > _MANY_WIRES:
+        if row := _first_differing(sides, _random_rows(count), deadline):
+            return row
+    miter, *lowered = join(LogicNetwork(count), *sides)
+    if all(wide) and miter.pairs and not is_tiny(miter.network):
+        ours, theirs = wide_gates(first, lowered[0]), wide_gates(second, lowered[1])
+        late = align(theirs, ours, deadline)
+        early = align(ours, [gate for gate in theirs if gate.node not in late.stand_ins], deadline)
+        if row := _first_differing(sides, _hinted_rows(sides[1], late.hints, count), deadline):
+            return row
+        if early.stand_ins or late.stand_ins:
+            sides = (
+                sides[0]._replace(stand_ins=early.stand_ins),
+                sides[1]._replace(stand_ins=late.stand_ins),
+            )
+            miter = join(LogicNetwork(count), *sides)[0]
+    return find_row(miter, deadline, partial(_unfolded, sides, wide[0] + wide[1], count))
+
+
+def _wide_gates_of(circuit: Circuit) -> list[Gate]:
+    return list(filter(is_wide, circuit.structure.gates))
+
+
+def _unfolded(sides: tuple[Side, Side], wide: list[Gate], inputs: int) -> Miter | None:
+    """The miter with wide gates as decision diagrams, where that is affordable.
+
+    It is larger, but its own diagram is small in any order of the inputs, unlike an adder tree's.
+    """
+    if not wide:
+        return None
+    network = LogicNetwork(inputs)
+    adders = sum(adder_count(positive_form(gate).weights) for gate in wide)
+    if _MOST_UNFOLDED_NODES // adders <= network.adder_cost:
+        return None
+    network.adder_cost = _MOST_UNFOLDED_NODES // adders
+    return join(network, *sides)[0]
+
+
+def _random_rows(inputs: int) -> Iterator[list[int]]:
+    generator = random.Random(0)
+    while True:
+        yield generator.choices((0, 1), k=inputs)
+
+
+def _hinted_rows(side: Side, hints: list[dict[int, int]], inputs: int) -> Iterator[list[int]]:
+    """Rows in which the inputs among the hinted nodes have their hinted values."""
+    for hint, row in zip(hints, _random_rows(inputs), strict=False):
+        for node, position in enumerate(side.inputs):
+            row[position] = hint.get(node, row[position])
+        yield row
+
+
+def _first_differing(
+    sides: tuple[Side, Side], rows: Iterable[list[int]], deadline: Deadline
+) -> list[int] | None:
+    for row in islice(rows, _MOST_TRIED_ROWS):
+        deadline.check()
+        if _outputs(sides[0], row) != _outputs(sides[1], row):
+            return row
+    return None
+
+
+def _outputs(side: Side, row: list[int]) -> list[int]:
+    values = dict(zip(side.circuit.inputs, (row[p] for p in side.inputs), strict=True))
+    outputs = list(side.circuit.evaluate(values).values())
+    return [outputs[position] for position in side.outputs]
