@@ -11,7 +11,7 @@ from .draft import Draft
 from .errors import CircuitError, InputError, InputTypeError
 from .exact import NumberLike, exact
 from .frozen import Frozen
-from .ports import check_names_given, checked_bit, checked_count, checked_name
+from .ports import check_names_given, checked_bit, checked_count, checked_name, port_names
 from .text import clipped, counted, name_list, unused_name
 
 
@@ -167,6 +167,32 @@ class CircuitBuilder:
         raise InputTypeError(
             f"{clipped(repr(signal))} is not a signal; use what input() or gate() returned, 0 or 1"
         )
+
+
+def circuit_from_gates(
+    inputs: Iterable[str],
+    gates: Mapping[str, tuple[Mapping[str, NumberLike], NumberLike]],
+    outputs: Mapping[str, str],
+    latches: Iterable[tuple[str, str, int | None]],
+) -> Circuit:
+    """See `Circuit.from_gates`."""
+    builder, latches = CircuitBuilder(), list(latches)
+    signals = {name: builder.input(name) for name in port_names(inputs)}
+    signals.update({state: builder.latch(state, initial) for state, _, initial in latches})
+
+    def signal(name: str, reader: str) -> Signal:
+        if name not in signals:
+            raise CircuitError(f"{reader!r} reads {name!r}, which is no input or earlier gate")
+        return signals[name]
+
+    for name, (weights, threshold) in gates.items():
+        wires = {signal(source, name): weight for source, weight in weights.items()}
+        signals[name] = builder.gate(wires, threshold, name=name)
+    for name, driver in outputs.items():
+        builder.output(name, signal(driver, name))
+    for state, following, _ in latches:
+        builder.set_next(signals[state], signal(following, state))
+    return builder.build()
 
 
 def _in_port_order(

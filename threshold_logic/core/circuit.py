@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .errors import CircuitError, InputError, InputTypeError
+from .exact import NumberLike
 from .frozen import Frozen, FrozenDict
 from .gate import Gate
 from .ports import input_bits
-from .text import counted, name_list, printable, unused_name
+from .text import counted, name_list, quoted_if_odd, unused_name
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -142,6 +143,29 @@ class Circuit(Frozen):
 
         return circuit_from_graph(graph, inputs, outputs)
 
+    @staticmethod
+    def from_gates(
+        inputs: Iterable[str],
+        gates: Mapping[str, tuple[Mapping[str, NumberLike], NumberLike]],
+        outputs: Mapping[str, str],
+        latches: Iterable[tuple[str, str, int | None]] = (),
+    ) -> Circuit:
+        """Make a circuit from plain data, as a failing property test prints it.
+
+        Args:
+            inputs: The input names.
+            gates: For each gate, its weights by source name and its threshold. A gate comes
+                after those that it reads.
+            outputs: For each output, the node that it reads.
+            latches: Each as (state, next, initial value or `None`).
+
+        >>> Circuit.from_gates(["a", "b"], {"g": ({"a": 1, "b": -1}, 0)}, {"y": "g"})(1, 0)
+        1
+        """
+        from .builder import circuit_from_gates
+
+        return circuit_from_gates(inputs, gates, outputs, latches)
+
     def combinational(self) -> Circuit:
         """Cut the latches: states follow the inputs, and `<state>_next` follow the outputs."""
         if not self.structure.states:
@@ -254,16 +278,16 @@ def node_values(circuit: Circuit, values: Mapping[str, Any], operation: str) -> 
 
 def listing(circuit: Circuit, most_terms: int | None = None) -> Iterator[str]:
     """A line for each gate, each output that renames a node, and each latch."""
-    names, structure = circuit.node_names, circuit.structure
+    names, structure = list(map(quoted_if_odd, circuit.node_names)), circuit.structure
     for node, (gate, fanins) in enumerate(structure.wired_gates(), structure.first_gate):
         rule = gate.inequality([names[fanin] for fanin in fanins], most_terms)
-        yield f"{printable(names[node])} = [{rule}]"
+        yield f"{names[node]} = [{rule}]"
     for output, driver in circuit.drivers.items():
         if output != driver:
-            yield printable(f"{output} = {driver}")
+            yield f"{quoted_if_odd(output)} = {quoted_if_odd(driver)}"
     for state, following, initial in circuit.latches:
         start = "" if initial is None else f", initial={initial}"
-        yield printable(f"{state} = latch({following}{start})")
+        yield f"{quoted_if_odd(state)} = latch({quoted_if_odd(following)}{start})"
 
 
 def _outline(structure: Structure) -> tuple[object, ...]:

@@ -38,6 +38,7 @@ class Gate(Frozen):
 
     weights: tuple[Number, ...]
     threshold: Number
+    derived: dict[object, Any]  # what other layers work out once and keep for the gate's life
     _hash: int
 
     def __init__(self, weights: Iterable[NumberLike], threshold: NumberLike) -> None:
@@ -52,7 +53,7 @@ class Gate(Frozen):
         if not _ONLY_INT.issuperset(map(type, values)):
             values = tuple(exact(w, f"weight {i}") for i, w in enumerate(values, 1))
         bound = exact(threshold, "the threshold")
-        vars(self).update(weights=values, threshold=bound, _hash=hash((values, bound)))
+        vars(self).update(weights=values, threshold=bound, derived={}, _hash=hash((values, bound)))
 
     def __call__(self, *point: Any) -> int:
         """Return 1 or 0 at a point, given as separate numbers or as one sequence."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 import threading
-import time
 from typing import TYPE_CHECKING, Self
 
 if TYPE_CHECKING:
@@ -25,31 +24,40 @@ class Progress:
         self._bar: rich.progress.Progress | None = None
 
     def __enter__(self) -> Self:
-        self._started = time.monotonic()
         on_terminal = sys.stderr is not None and sys.stderr.isatty()
         self._owns_screen = on_terminal and _screen.acquire(blocking=False)
+        if self._owns_screen:
+            self._timer = threading.Timer(_QUIET_SECONDS, self._show)
+            self._timer.daemon = True
+            self._timer.start()
         return self
 
     def advance(self, amount: float = 1) -> None:
         """Record more work as done."""
         self._done += amount
-        if self._owns_screen and time.monotonic() - self._started > _QUIET_SECONDS:
-            bar = self._bar = self._bar or self._show()
-            bar.update(bar.task_ids[0], completed=self._done)
+        if self._bar is not None:
+            self._bar.update(self._bar.task_ids[0], completed=self._done)
 
     def __exit__(self, *_error: object) -> None:
-        if self._bar is not None:
-            self._bar.stop()
-        if self._owns_screen:
+        if not self._owns_screen:
+            return
+        try:
+            self._timer.cancel()
+            self._timer.join()
+            if self._bar is not None:
+                self._bar.stop()
+        finally:
             _screen.release()
 
-    def _show(self) -> rich.progress.Progress:
+    def _show(self) -> None:
         import rich.console
         import rich.markup
         import rich.progress
 
         console = rich.console.Console(stderr=True)
         bar = rich.progress.Progress(console=console, transient=True, redirect_stdout=False)
-        bar.add_task(rich.markup.escape(self._description), total=self._total)
+        bar.add_task(
+            rich.markup.escape(self._description), total=self._total, completed=int(self._done)
+        )
         bar.start()
-        return bar
+        self._bar = bar

@@ -13,6 +13,11 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
+def quoted_if_odd(name: str) -> str:
+    """Quote a name that would not read as one in a formula, such as a netlist's `22`."""
+    return name if re.fullmatch(r"[^\W\d]\w*(\[\d+\])*", name) else repr(name)
+
+
 def clipped(text: str, most: int = 60) -> str:
     """Cut long text short, and say so with dots."""
     return text if len(text) <= most else text[: most - 3] + "..."

@@ -2,36 +2,46 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Sequence
 
 from .network import FALSE, TRUE, LogicNetwork
 
-_FULL_ADDER_OPERATIONS = 5
 
-
-def adder_tree_operations(weights: Sequence[int]) -> int:
-    """About how many operations `add_adder_tree` makes."""
-    return _FULL_ADDER_OPERATIONS * sum(map(int.bit_count, weights))
+def adder_count(weights: Sequence[int]) -> int:
+    """About how many full adders `add_adder_tree` needs."""
+    return sum(map(int.bit_count, weights))
 
 
 def add_adder_tree(
     network: LogicNetwork, weights: Sequence[int], bound: int, operands: Sequence[int]
 ) -> int:
     """Build `sum >= bound` for positive weights, one binary column at a time from the lowest."""
-    columns: list[deque[int]] = [deque() for _ in range(sum(weights).bit_length() + 1)]
-    for weight, operand in zip(weights, operands, strict=True):
-        for place, digit in enumerate(reversed(f"{weight:b}")):
-            if digit == "1":
-                columns[place].append(operand)
-    reached = TRUE  # whether the sum's low bits are at least the bound's
-    for place, column in enumerate(columns[:-1]):
-        while len(column) > 1:
-            a, b = column.popleft(), column.popleft()
-            c = column.popleft() if column else FALSE
-            odd = network.xor(a, b)
-            column.append(network.xor(odd, c))
-            columns[place + 1].append(network.or_(network.and_(a, b), network.and_(odd, c)))
-        bit = column[0] if column else FALSE
-        reached = network.and_(bit, reached) if bound >> place & 1 else network.or_(bit, reached)
+    columns = _columns(weights, operands)
+    reached = TRUE  # whether the sum's low digits are at least the bound's
+    for place in range(sum(weights).bit_length()):
+        column, taken = sorted(columns[place], key=_is_inverted), 0
+        for size in (*network.counter_sizes, 2):
+            while len(column) - taken >= size:
+                digit, *carries = network.count(column[taken : taken + size])
+                taken += size
+                column.append(digit)
+                for higher, carry in enumerate(carries, place + 1):
+                    columns[higher].append(carry)
+        digit = column[-1] if column else FALSE
+        reached = (network.and_ if bound >> place & 1 else network.or_)(digit, reached)
     return reached
+
+
+_is_inverted = (1).__and__
+
+
+def _columns(weights: Sequence[int], operands: Sequence[int]) -> list[list[int]]:
+    """For each binary place, the operands whose weight has a 1 there."""
+    spare_for_carries = 4
+    columns: list[list[int]] = [[] for _ in range(sum(weights).bit_length() + spare_for_carries)]
+    for weight, operand in zip(weights, operands, strict=True):
+        while weight:
+            place = weight.bit_length() - 1
+            columns[place].append(operand)
+            weight ^= 1 << place
+    return columns

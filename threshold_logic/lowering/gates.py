@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from threshold_logic.core import Gate
 
-from .adders import add_adder_tree, adder_tree_operations
+from .adders import add_adder_tree, adder_count
 from .diagrams import Diagram, add_diagram, decision_diagram
 from .forms import PositiveForm, positive_form
 from .network import LogicNetwork
@@ -22,24 +22,24 @@ class Plan(NamedTuple):
     diagram: Diagram | None  # None with neither flag: the adder tree
 
 
-def plan_for(gate: Gate) -> Plan:
+def _plan(gate: Gate, adder_cost: int) -> Plan:
     """The gate's plan, worked out once and kept on the gate."""
-    plan: Plan | None = vars(gate).get("_plan")
+    plan: Plan | None = gate.derived.get(adder_cost)
     if plan is None:
         form = positive_form(gate)
         is_and = sum(form.weights) == form.bound
         is_or = form.bound == 1
         diagram = None
         if not (is_and or is_or):
-            budget = adder_tree_operations(form.weights)
+            budget = adder_cost * adder_count(form.weights)
             diagram = decision_diagram(form.weights, form.bound, budget)
-        plan = vars(gate)["_plan"] = Plan(form, is_and, is_or, diagram)
+        plan = gate.derived[adder_cost] = Plan(form, is_and, is_or, diagram)
     return plan
 
 
 def lower_gate(network: LogicNetwork, gate: Gate, literals: Sequence[int]) -> int:
     """Add a gate that reads `literals` to the network, and return its output's literal."""
-    (positions, inverted, weights, bound), is_and, is_or, diagram = plan_for(gate)
+    (positions, inverted, weights, bound), is_and, is_or, diagram = _plan(gate, network.adder_cost)
     operands = [literals[p] ^ flip for p, flip in zip(positions, inverted, strict=True)]
     if is_and:
         return network.all_of(operands)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from threshold_logic.core.draft import FALSE as FALSE
 from threshold_logic.core.draft import TRUE as TRUE
 
-SOURCE_NODE, AND_NODE, XOR_NODE = 0, 1, 2
+SOURCE_NODE, AND_NODE, XOR_NODE, COUNT_NODE = 0, 1, 2, 3
 
 
 class LogicNetwork:
@@ -20,6 +20,9 @@ class LogicNetwork:
 
     Without `allow_xor`, an XOR is made of three ANDs, and the network is an AIG.
     """
+
+    counter_sizes: tuple[int, ...] = (3,)  # how many bits `count` takes, besides two
+    adder_cost = 5  # what a full adder costs, in nodes
 
     def __init__(self, sources: int, *, allow_xor: bool = True) -> None:
         self.source_count = sources
@@ -73,17 +76,32 @@ class LogicNetwork:
         """OR of any width, as a balanced tree."""
         return self.all_of(literal ^ 1 for literal in literals) ^ 1
 
+    def count(self, bits: Sequence[int]) -> Sequence[int]:
+        """A half or full adder: the literals of the sum and the carry."""
+        a, b, c = (*bits, FALSE)[:3]
+        odd = self.xor(a, b)
+        return self.xor(odd, c), self.or_(self.and_(a, b), self.and_(odd, c))
+
+    def operands(self, node: int) -> Sequence[int]:
+        """The literals that an operation reads."""
+        return self.left[node], self.right[node]
+
     def cone(self, literals: Sequence[int]) -> list[int]:
         """The operation nodes that the literals depend on, in topological order."""
         needed = bytearray(len(self))
         for literal in literals:
             needed[literal >> 1] = 1
-        left, right, nodes = self.left, self.right, []
+        nodes = []
         for node in range(len(self) - 1, self.source_count, -1):
             if needed[node]:
-                needed[left[node] >> 1] = needed[right[node] >> 1] = 1
+                for operand in self.operands(node):
+                    needed[operand >> 1] = 1
                 nodes.append(node)
         return nodes[::-1]
+
+    def forget_hashes(self) -> None:
+        """Free the table that finds repeated nodes, once the network is complete."""
+        self._known = {}
 
     def _add(self, kind: int, a: int, b: int, key: int) -> int:
         literal = self._known[key] = 2 * len(self.kinds)

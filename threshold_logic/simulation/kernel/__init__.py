@@ -1,0 +1,1 @@
+"""The compiled executor. Importing anything here loads Numba."""
