@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 import threshold_logic as tl
 from tests.separation.checks import assert_right, gaps, least_by_trial, size
-from threshold_logic.separation import floating, labelled_points
+from threshold_logic.separation import Witness, floating, labelled_points
 from threshold_logic.separation.nullspace import dependence
+from threshold_logic.separation.points import read_grid
+from threshold_logic.separation.samples import PointSamples
 
 
 def examples(coordinate, width, most=8):
@@ -86,11 +88,23 @@ def test_many_points_in_many_dimensions(width, separable):
     assert len(result.explain()) < 10_000
 
 
+@pytest.mark.parametrize("separable", [True, False])
+def test_nearly_flat_points_are_settled_without_the_slow_method(separable):
+    generator = np.random.default_rng(0)
+    shares = generator.dirichlet(np.ones(12), 100)
+    excess = [sum(Fraction(str(share)) for share in row) - 1 for row in shares]
+    labels = [e > 0 for e in excess] if separable else generator.random(100) < 0.5
+    samples = PointSamples(read_grid(shares, labels, None, None, "standard"))
+    assert isinstance(floating.guess(samples).answer, list if separable else Witness)
+
+
 @pytest.mark.parametrize("labels", [[0, 1, 1, 0], [0, 0, 0, 1]])
 @pytest.mark.parametrize("margin", [0.0, 1.0])
 def test_a_wrong_answer_from_highs_is_not_believed(monkeypatch, labels, margin):
-    plane = np.array([-1.0] * 10 + [margin])
-    monkeypatch.setattr(floating, "_widest_margin", lambda rows: (plane, np.arange(4)))
+    def wrong(rows):
+        return np.array([0.0] * (rows.shape[1] - 1) + [margin]), np.arange(3)
+
+    monkeypatch.setattr(floating, "_widest_margin", wrong)
     points = [(a, b, *[0] * 7) for a in (0, 1) for b in (0, 1)]
     result = tl.separate(points, labels)
     assert result.separable == (sum(labels) == 1)

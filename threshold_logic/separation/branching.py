@@ -45,6 +45,8 @@ def integer_minima(
         at_most: Ignore points that cost more.
         ties: Find every cheapest point, and not just one.
     """
+    if at_most is not None and at_most < 0:
+        return Minima([], proved=True)
     search = _Search(program, clock, at_most, ties)
     try:
         with Progress("Looking for the least weights") as progress:
@@ -83,7 +85,7 @@ class _Search:
                 continue
             if whole:
                 self._keep(cost // denominator, [value // denominator for value in values])
-            if self._ties or not whole:
+            if not whole or (self._ties and not corner.matrix[:-1, 0].all()):
                 self._wait(_branches(corner, self._program.costs, whole))
             return
 

@@ -10,7 +10,7 @@ from threshold_logic.core import Gate, LimitError
 
 from .clock import Clock
 from .floating import guess
-from .points import LabelledPoints
+from .points import Grid
 from .result import Answer
 from .samples import PointSamples, nearest_zero
 from .unordered import MAX_SEARCHED_WIDTH, Unordered, Weights
@@ -21,7 +21,7 @@ MAX_POINT_WIDTH = 1000
 _MOST_WIDTH_WITHOUT_HIGHS = 8
 
 
-def separate_points(data: LabelledPoints, clock: Clock) -> Answer:
+def separate_points(data: Grid, clock: Clock) -> Answer:
     """Decide the points exactly, however badly scaled or nearly degenerate they are."""
     width = len(data.inputs)
     if width > MAX_POINT_WIDTH:

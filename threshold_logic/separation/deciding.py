@@ -12,7 +12,7 @@ from threshold_logic.core import Gate, LimitError
 from .clock import DEFAULT_TIMEOUT, Clock
 from .clouds import separate_points
 from .gates import check_gate, minimised
-from .points import labelled_points, one_output, table_of
+from .points import one_output, read_grid, table_of
 from .result import Answer, Separation
 from .tables import MAX_SEPARATED_INPUTS, separate_table
 
@@ -55,7 +55,7 @@ def separate(
     """
     clock = Clock(timeout)
     if labels is not None:
-        data = labelled_points(f, labels, inputs=inputs, output=output)
+        data = read_grid(f, labels, inputs, output, dialect)
         return Separation(data, separate_points(data, clock))
     function = one_output(f, inputs, output, dialect)
     return Separation(function, _separate_function(function, clock))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +12,8 @@ from .simplex import Array, able_to_hold, magnitude, most_broken
 from .witness import Witness
 
 _TOLERANCE = 1e-9
+_BITS = 60
+_MOST_TURNS = 3
 _PIVOTS_BETWEEN_SIGNALS = 100  # Ctrl-C is seen only between calls into HiGHS
 
 
@@ -25,12 +26,24 @@ class Guess(NamedTuple):
 
 def guess(samples: PointSamples) -> Guess:
     """Find the widest margin in floating point, then check the plane or the witness exactly."""
-    points, spreads = _standardised(samples.matrix)
     signs = np.where(samples.labels, 1.0, -1.0)[:, None]
-    plane, support = _widest_margin(np.hstack((points * signs, -signs, -np.ones_like(signs))))
-    if plane[-1] > 0 and (weights := _whole_weights(samples, plane[:-2], spreads)) is not None:
-        return Guess(weights, support)
-    return Guess(_witness(samples, support), support)
+    matrix, turns = samples.matrix, list[Array]()
+    while True:
+        points, spreads = _standardised(matrix)
+        plane, support = _widest_margin(np.hstack((points * signs, -signs, -np.ones_like(signs))))
+        if plane[-1] > 0:
+            direction = _unscaled(plane[None, :-2], spreads)[:, 0]
+            for turn in reversed(turns):
+                direction = turn.dot(direction)
+            if samples.gap(direction.tolist()):
+                return Guess(samples.coarsest(direction.tolist()), support)
+        if (witness := _witness(samples, support)) or len(turns) == _MOST_TURNS:
+            return Guess(witness, support)
+        # The points may be nearly flat, as when features add up to one. Turning them exactly onto
+        # their principal axes makes the thin direction a coordinate, which is then magnified.
+        axes = np.linalg.svd(points - points.mean(axis=0), full_matrices=False).Vh
+        turns.append(_unscaled(axes, spreads))
+        matrix = np.array([row.dot(turns[-1]) for row in matrix.astype(object)])
 
 
 def _standardised(matrix: Array) -> tuple[Array, list[int]]:
@@ -83,14 +96,12 @@ def _add_rows(solver: Any, rows: Array) -> None:
     solver.addRows(count, lower, upper, rows.size, starts, columns, rows.ravel())
 
 
-def _whole_weights(samples: PointSamples, plane: Array, spreads: list[int]) -> list[int] | None:
-    """Undo the scaling, and round as coarsely as the points allow."""
-    unit = max(spreads) << 60
-    direction = [
-        round(Fraction(weight) * unit / spread) if spread else 0
-        for weight, spread in zip(plane.tolist(), spreads, strict=True)
-    ]
-    return samples.coarsest(direction) if samples.gap(direction) else None
+def _unscaled(directions: Array, spreads: list[int]) -> Array:
+    """Rows of weights on the standardised coordinates, as whole columns on the original ones."""
+    unit = max(spreads) << _BITS
+    factors = np.array([unit // spread if spread else 0 for spread in spreads], object)
+    columns: Array = np.ldexp(directions.T, _BITS).astype(np.int64) * factors[:, None]
+    return columns
 
 
 def _witness(samples: PointSamples, support: Array) -> Witness | None:

@@ -7,7 +7,7 @@ are the steps between neighbouring weights, then the threshold.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -71,6 +71,8 @@ def _deals(weights: Sequence[int], ranking: Ranking) -> dict[int, list[int]]:
 
     From nine inputs on, the least weights of swappable inputs may differ.
     """
+    if all(ranking.steps):
+        return {sum(compress(weights, ranking.inverted)): list(weights)}
     deals: dict[int, list[int]] = {0: []}
     for group in _swappable_groups(ranking.steps):
         options = _group_deals(weights[group], ranking.inverted[group])

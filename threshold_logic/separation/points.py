@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from itertools import product
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import product, repeat
 from typing import Any, NamedTuple
 
 from threshold_logic.convert import Function, as_function, select_output
 from threshold_logic.core import InputError, InputTypeError, LimitError, TruthTable
 from threshold_logic.core.circuit import refuse_latches
-from threshold_logic.core.exact import exact
+from threshold_logic.core.exact import exact, whole_if_possible
 from threshold_logic.core.ports import port_names, positional_names
 from threshold_logic.core.text import clipped, counted
 
@@ -36,6 +39,30 @@ class LabelledPoints(NamedTuple):
     labels: tuple[int, ...]
 
 
+class Grid(NamedTuple):
+    """Labelled points with their denominators cleared: each row is a point times `scale`."""
+
+    inputs: tuple[str, ...]
+    rows: Sequence[Sequence[int]]
+    labels: tuple[int, ...]
+    scale: int = 1
+
+    def point(self, index: int) -> Point:
+        """One point in exact numbers."""
+        return unscaled(self.rows[index], self.scale)
+
+    def listed(self) -> LabelledPoints:
+        """All the points in exact numbers."""
+        return LabelledPoints(
+            self.inputs, tuple(map(self.point, range(len(self.rows)))), self.labels
+        )
+
+
+def unscaled(row: Sequence[int], scale: int) -> Point:
+    """Whole numbers divided by their scale."""
+    return tuple(row if scale == 1 else [whole_if_possible(Fraction(x, scale)) for x in row])
+
+
 def labelled_points(
     f: Any,
     labels: Iterable[Any] | None = None,
@@ -51,6 +78,17 @@ def labelled_points(
     >>> labelled_points([[0.5], [2]], [-1, 1])
     LabelledPoints(inputs=('x1',), points=((Fraction(1, 2),), (2,)), labels=(0, 1))
     """
+    return read_grid(f, labels, inputs, output, dialect).listed()
+
+
+def read_grid(
+    f: Any,
+    labels: Iterable[Any] | None,
+    inputs: str | Iterable[str] | None,
+    output: str | None,
+    dialect: str,
+) -> Grid:
+    """What `labelled_points` reads, in the form that is quick to compute with."""
     if labels is not None:
         if output is not None:
             raise InputError("output= picks a function's output; points have only their labels")
@@ -64,7 +102,7 @@ def labelled_points(
     bits = table_of(function).bits()
     rows = zip(product((0, 1), repeat=len(function.inputs)), bits, strict=True)
     points = tuple(row for row, bit in rows if bit != "-")
-    return LabelledPoints(function.inputs, points, tuple(map(int, bits.replace("-", ""))))
+    return Grid(function.inputs, points, tuple(map(int, bits.replace("-", ""))))
 
 
 def one_output(
@@ -91,9 +129,7 @@ def table_of(function: Function) -> TruthTable:
     return truth_table(function.circuit)
 
 
-def _checked_points(
-    source: Any, labels: Iterable[Any], inputs: str | Iterable[str] | None
-) -> LabelledPoints:
+def _checked_points(source: Any, labels: Iterable[Any], inputs: str | Iterable[str] | None) -> Grid:
     rows = _rows(source)
     if not len(rows):
         raise InputError("there are no points; give at least one")
@@ -112,8 +148,37 @@ def _checked_points(
         raise InputError(
             f"the points have {counted(width, 'coordinate')}, but inputs= names {len(names)}"
         )
-    points = tuple(_exact_point(row, index, width) for index, row in enumerate(rows))
-    return LabelledPoints(names, points, bits)
+    numerators: list[Sequence[int]] = []
+    denominators: dict[int, Sequence[int]] = {}
+    for index, row in enumerate(rows):
+        values = _coordinates(row, index)
+        if len(values) != width:
+            raise InputError(
+                f"points[{index}] has {counted(len(values), 'coordinate')} "
+                f"but points[0] has {width}"
+            )
+        if not _ONLY_INT.issuperset(map(type, values)):
+            values, denominators[index] = zip(*[_ratio(x, index) for x in values], strict=True)
+        numerators.append(values)
+    return Grid(names, numerators, bits, _clear_denominators(numerators, denominators))
+
+
+def _ratio(value: Any, index: int) -> tuple[int, int]:
+    if type(value) is float and math.isfinite(value):  # as `exact` reads it, with no Fraction
+        return Decimal(repr(value)).as_integer_ratio()
+    return exact(value, f"a coordinate of points[{index}]").as_integer_ratio()
+
+
+def _clear_denominators(rows: list[Sequence[int]], denominators: dict[int, Sequence[int]]) -> int:
+    """Bring rows of numerators to one common denominator, in place, and return it."""
+    distinct = {1}.union(*denominators.values())
+    scale = math.lcm(*distinct)
+    if scale > 1:
+        factors = {denominator: scale // denominator for denominator in distinct}
+        for index, row in enumerate(rows):
+            pairs = zip(row, denominators.get(index, repeat(1)), strict=False)
+            rows[index] = [numerator * factors[denominator] for numerator, denominator in pairs]
+    return scale
 
 
 def _rows(source: Any) -> Any:
@@ -147,25 +212,13 @@ def _coordinates(row: Any, index: int) -> tuple[Any, ...]:
     return tuple(row)
 
 
-def _exact_point(row: Any, index: int, width: int) -> Point:
-    values = _coordinates(row, index)
-    if len(values) != width:
-        raise InputError(
-            f"points[{index}] has {counted(len(values), 'coordinate')} but points[0] has {width}"
-        )
-    if _ONLY_INT.issuperset(map(type, values)):
-        return values
-    role = f"a coordinate of points[{index}]"
-    return tuple([exact(value, role) for value in values])
-
-
 def _label_bits(labels: Iterable[Any], count: int) -> tuple[int, ...]:
     if not _is_ordered(labels):
         raise InputTypeError(
             f"labels must be a sequence such as [0, 1], not {clipped(repr(labels))}"
         )
     values = []
-    for index, label in enumerate(labels):
+    for index, label in enumerate(labels.tolist() if hasattr(labels, "tolist") else labels):
         try:
             values.append(_LABELS[label])
         except (KeyError, TypeError):

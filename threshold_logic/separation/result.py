@@ -9,7 +9,7 @@ from threshold_logic.convert import Function
 from threshold_logic.core import Gate
 from threshold_logic.core.frozen import Frozen
 
-from .points import LabelledPoints, labelled_points
+from .points import Grid, LabelledPoints, labelled_points
 from .witness import Point, Witness, contradiction
 
 _MOST_TERMS_SHOWN = 32
@@ -38,9 +38,9 @@ class Separation(Frozen):
     gate: Gate | None
     witness: Witness | None
     least: bool
-    _subject: Function | LabelledPoints
+    _subject: Function | Grid
 
-    def __init__(self, subject: Function | LabelledPoints, answer: Answer) -> None:
+    def __init__(self, subject: Function | Grid, answer: Answer) -> None:
         gate, witness, least = answer
         if witness is not None and not witness.balances():
             raise AssertionError("a witness did not balance; this is a bug in threshold_logic")
@@ -51,7 +51,7 @@ class Separation(Frozen):
     @cached_property
     def _examples(self) -> LabelledPoints:
         subject = self._subject
-        return subject if isinstance(subject, LabelledPoints) else labelled_points(subject)
+        return subject.listed() if isinstance(subject, Grid) else labelled_points(subject)
 
     @property
     def points(self) -> tuple[Point, ...]:

@@ -70,10 +70,10 @@ def gate_expression(
     if not form.weights:
         return CONSTANTS[1 - form.bound]
     pairs = zip(form.positions, form.inverted, strict=True)
-    literals = [~named[position] if inverted else named[position] for position, inverted in pairs]
+    literals = {place: ~named[place] if inverted else named[place] for place, inverted in pairs}
     count = len(literals)
     if form.weights[0] == 1 and count <= limit and (counting or form.bound in (1, count)):
-        return _closed(_at_least(form.bound, literals))
+        return _closed(_at_least(form.bound, list(literals.values())))
     diagram = decision_diagram(form.weights, form.bound, _OPERATIONS_PER_LITERAL * limit)
     rule = None if diagram is None else _rule(diagram, literals, counting, limit)
     if rule is None:
@@ -84,7 +84,7 @@ def gate_expression(
     return _closed(rule.terms)
 
 
-def _rule(diagram: Diagram, literals: list[Expr], counting: bool, limit: int) -> _Rule | None:
+def _rule(diagram: Diagram, literals: dict[int, Expr], counting: bool, limit: int) -> _Rule | None:
     root = len(diagram.nodes) + 1
     splits: dict[int, _Split] = {}
     needed = {root}
@@ -93,8 +93,10 @@ def _rule(diagram: Diagram, literals: list[Expr], counting: bool, limit: int) ->
             splits[node] = _split(diagram, node, counting)
             needed.update(splits[node].rests)
     rules = {0: _Rule([], 0), 1: _Rule([[]], 0)}
+    positions = list(literals)
     for node, (operands, rests) in reversed(splits.items()):
-        rules[node] = _joined([literals[i] for i in operands], rests, rules)
+        group = [literals[position] for position in sorted(positions[i] for i in operands)]
+        rules[node] = _joined(group, rests, rules)
         if rules[node].literals > limit:
             return None
     return rules[root]

@@ -5,14 +5,13 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
+from operator import mul, sub
 
 import numpy as np
 
 from threshold_logic.core import Gate
-from threshold_logic.core.exact import whole_if_possible
 
-from .points import LabelledPoints
+from .points import Grid, unscaled
 from .simplex import Array, able_to_hold, integer_array, magnitude
 from .witness import Point, Witness
 
@@ -39,7 +38,17 @@ class Samples(ABC):
 
     def coarsest(self, direction: Sequence[int]) -> list[int]:
         """Small whole weights that separate, near a direction that does."""
-        return next(weights for weights in roundings(direction) if self.gap(weights))
+        true, false = np.flatnonzero(self.labels), np.flatnonzero(~self.labels)
+        # Pairs of points that earlier trials got wrong rule out most later ones quickly.
+        gaps: list[list[int]] = []
+        for weights in roundings(direction):
+            if all(sum(map(mul, weights, gap)) > 0 for gap in reversed(gaps)):
+                sums = self.sums(weights)
+                pair = np.array([true[sums[true].argmin()], false[sums[false].argmax()]])
+                if sums[pair[0]] > sums[pair[1]]:
+                    break
+                gaps.append(list(map(sub, *self.coordinates(pair).tolist())))
+        return weights
 
     def checked(self, gate: Gate) -> Gate:
         """Return a gate with whole weights once it is seen to give every label."""
@@ -62,7 +71,7 @@ class Samples(ABC):
 
     def _points(self, indices: list[int]) -> tuple[Point, ...]:
         rows = self.coordinates(np.array(indices, np.int64)).tolist()
-        return tuple(tuple(whole_if_possible(Fraction(x, self.scale)) for x in row) for row in rows)
+        return tuple(unscaled(row, self.scale) for row in rows)
 
 
 class TableSamples(Samples):
@@ -93,12 +102,9 @@ class TableSamples(Samples):
 class PointSamples(Samples):
     """Real points, with their denominators cleared."""
 
-    def __init__(self, data: LabelledPoints) -> None:
+    def __init__(self, data: Grid) -> None:
         self.width, self.labels = len(data.inputs), np.array(data.labels, bool)
-        scale = self.scale = math.lcm(*{x.denominator for point in data.points for x in point})
-        self.matrix = integer_array(
-            [[x.numerator * (scale // x.denominator) for x in point] for point in data.points]
-        )
+        self.scale, self.matrix = data.scale, integer_array(data.rows)
         self._largest = max(magnitude(self.matrix), 1)
 
     def sums(self, weights: Sequence[int]) -> Array:

@@ -108,14 +108,17 @@ class Corner:
         rows, largest = program.rows, program.largest
         if len(self.cuts):
             rows, largest = np.concatenate((rows, self.cuts)), max(largest, magnitude(self.cuts))
+        reach, size = largest * rows.shape[1], _SAFE
         while True:
-            size = magnitude(self.matrix)
-            self.matrix = able_to_hold(self.matrix, size * largest * rows.shape[1])
+            # `size` bounds the entries from above; measuring them each time would be slow.
+            if 2 * size * size * reach >= _SAFE:
+                size = magnitude(self.matrix)
+                self.matrix = able_to_hold(self.matrix, size * reach)
             slacks = rows.dot(self.matrix[-1])
             worst = slacks.argmin()
             if slacks[worst] >= 0:
                 return True
-            if not self._pivot(rows[worst], size):
+            if not (size := self._pivot(rows[worst], size)):
                 self.blocked = rows[worst]
                 return False
             clock.check()
@@ -133,23 +136,25 @@ class Corner:
         used = [(row, -gain) for row, gain in zip(self.tight, gains, strict=True) if gain]
         return [(self.blocked, self.point[-1]), *used]
 
-    def _pivot(self, row: Array, size: int) -> bool:
+    def _pivot(self, row: Array, size: int) -> int:
+        """Make a broken row tight. Returns a new bound on the entries, or 0 if no edge helps."""
         matrix = self.matrix
         gains = matrix.dot(row)
         listed = gains.tolist()
         edge = _cheapest_edge(matrix, listed)
         if edge is None:
-            return False
-        if 2 * size * max(map(abs, listed)) >= _SAFE:
+            return 0
+        largest: int = size * (listed[edge] + max(map(abs, listed)))
+        if largest >= _SAFE:
             matrix, gains = matrix.astype(object), gains.astype(object)
         moved = matrix * listed[edge]
         moved -= gains[:, None] * matrix[edge]
-        if (determinant := matrix[-1, -1]) != 1:
+        if (determinant := int(matrix[-1, -1])) != 1:
             moved //= determinant
         moved[edge] = matrix[edge]
         self.matrix = moved
         self.tight[edge] = row.copy()  # a view would keep all of this solve's rows alive
-        return True
+        return max(size, largest // determinant)
 
 
 def _cheapest_edge(matrix: Array, gains: list[int]) -> int | None:

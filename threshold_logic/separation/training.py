@@ -18,7 +18,7 @@ from threshold_logic.core.ports import checked_count
 from threshold_logic.core.progress import Progress
 from threshold_logic.core.text import clipped, counted
 
-from .points import LabelledPoints, labelled_points
+from .points import Grid, read_grid
 from .witness import Point
 
 _UPDATES_PER_CHECKPOINT = 64
@@ -47,17 +47,14 @@ class Update(NamedTuple):
 class _Rule:
     """The rule on whole numbers. A state is the weights, then the threshold, times `scale`."""
 
-    def __init__(self, data: LabelledPoints, start: Gate, rate: int | Fraction) -> None:
+    def __init__(self, data: Grid, start: Gate, rate: int | Fraction) -> None:
         self.data = data
         numbers = (*start.weights, start.threshold)
-        grid = lcm(*{value.denominator for point in data.points for value in point})
+        grid = data.scale
         self.scale = lcm(grid * rate.denominator, *(number.denominator for number in numbers))
         self.start = [int(number * self.scale) for number in numbers]
         # A state's dot product with a row is above 0 exactly when the gate fires.
-        self.rows = [
-            [*(x.numerator * (grid // x.denominator) for x in point), -grid]
-            for point in data.points
-        ]
+        self.rows = [[*row, -grid] for row in data.rows]
         self._step = int(rate * self.scale / Fraction(grid))
 
     def is_wrong(self, state: list[int], index: int) -> bool:
@@ -94,7 +91,7 @@ class History(Sequence[Update]):
             index = self._indices[number]
             state = rule.corrected(state, index)
             if number >= first:
-                point, label = rule.data.points[index], rule.data.labels[index]
+                point, label = rule.data.point(index), rule.data.labels[index]
                 yield Update(self._epochs[number], point, label, rule.gate(state))
 
     def __iter__(self) -> Iterator[Update]:
@@ -211,7 +208,7 @@ def train(
     if (step := exact(rate, "rate")) <= 0:
         raise InputError(f"rate must be above 0, not {rate}")
     shuffler = None if seed is None else random.Random(checked_count(seed, "seed"))
-    data = labelled_points(f, labels, inputs=inputs, output=output, dialect=dialect)
+    data = read_grid(f, labels, inputs, output, dialect)
     rule = _Rule(data, _checked_start(start, len(data.inputs)), step)
     training = _run(rule, epochs, shuffler)
     if not training.converged:
@@ -254,4 +251,4 @@ def _run(rule: _Rule, epochs: int, shuffler: random.Random | None) -> Training:
             progress.advance()
     mistakes = sum(rule.is_wrong(state, index) for index in order)
     gate, start = rule.gate(state), rule.gate(rule.start)
-    return Training(gate, history, start, epoch, mistakes, cycled, *rule.data)
+    return Training(gate, history, start, epoch, mistakes, cycled, *rule.data.listed())

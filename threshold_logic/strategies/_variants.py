@@ -55,8 +55,8 @@ def mutants(
             which is inverted. If `f` offers none of these, an output is inverted.
 
     >>> from hypothesis import find
-    >>> find(mutants(Gate((1, 1), 1)), lambda gate: gate(1, 0))
-    Gate(weights=(2, 1), threshold=1)
+    >>> find(mutants(Gate((1, 1), 1), kinds="threshold"), lambda gate: gate(1, 0))
+    Gate(weights=(1, 1), threshold=0)
     """
     chosen = _checked_kinds(kinds)
     return _gate_mutants(f, chosen) if isinstance(f, Gate) else _mutants(compile(f), chosen)
