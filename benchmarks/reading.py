@@ -8,12 +8,10 @@
 
 import gc
 import io
-import logging
 import multiprocessing
 import pickle
 import random
 import re
-import resource
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -53,7 +51,9 @@ def as_primitives(bench):
 def peer_readers():
     """Each returns how many gates it found, so that a reader that skips them does not count."""
     import circuitgraph
-    from kyupy import bench, verilog
+
+    with redirect_stdout(io.StringIO()):  # kyupy keeps this as its log, and it says much
+        from kyupy import bench, verilog
 
     def by_circuitgraph(path, **options):
         graph = circuitgraph.from_file(str(path), **options).graph
@@ -70,17 +70,15 @@ def peer_readers():
 
 def peer_time(reader, path, gates):
     try:
-        with redirect_stdout(io.StringIO()):
-            seconds, found = timed(lambda: reader(path))
-            if found < 0.9 * gates:
-                return None
-            return min(seconds, best_time(lambda: reader(path), 1))
+        seconds, found = timed(lambda: reader(path))
+        if found < 0.9 * gates:
+            return None
+        return seconds if seconds > 2 else min(seconds, best_time(lambda: reader(path), 2))
     except Exception:
         return None
 
 
 def peers(data, folder):
-    logging.disable()
     readers = peer_readers()
     gc.freeze()  # or every reader pays for the collector's walks over the peers' imports
     print_header(
@@ -114,7 +112,8 @@ def measure(pickled, path):
     tl.write("a", warm := path.with_stem("warm"))
     tl.read(warm)
     seconds, _ = timed(lambda: tl.write(circuit, path) if circuit else tl.read(path))
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    return seconds, int(peak[1]) // 1024
 
 
 def in_fresh_process(function, *arguments):

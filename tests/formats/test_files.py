@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 import threshold_logic as tl
 from tests.formats.support import columns, read_text, refusal, written
+from threshold_logic import neural
 from threshold_logic.cli.app import build_app
 from threshold_logic.formats import files
 
@@ -68,7 +69,7 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
 
 
 def test_onnx_is_written_by_suffix():
-    assert b"Greater" in written(tl.XOR, "onnx")
+    assert written(tl.XOR, "onnx") == neural.onnx_bytes(tl.XOR)
     with pytest.raises(tl.InputError, match="ONNX is only written"):
         read_text("onnx", b"")
 

@@ -97,7 +97,7 @@ def test_outputs_named_like_other_signals(suffix):
     builder.output("a", inner)
     circuit = builder.build()
     if suffix in ("bench", "blif", "th"):
-        with pytest.raises(tl.CircuitError, match="an input and a different output .* called 'a'"):
+        with pytest.raises(tl.CircuitError, match=r"an input and a different output .* called 'a'"):
             written(circuit, suffix)
     else:
         assert_same_behaviour(read_text(suffix, written(circuit, suffix)), circuit)

@@ -78,7 +78,9 @@ def test_instances_by_place_and_by_name():
 def test_plain_flip_flops_lose_their_clock():
     circuit = read_text(
         "v",
-        """module dff(CK, Q, D); input CK, D; output reg Q; always @(posedge CK) Q <= #1 D; endmodule
+        """module dff(CK, Q, D); input CK, D; output reg Q;
+          always @(posedge CK) Q <= #1 D;
+        endmodule
         module m(input a, clock, output reg [1:0] r = 2'b10);
           dff first(clock, t, a);
           reg s; initial s = 1;

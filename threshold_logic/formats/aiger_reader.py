@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from threshold_logic.core import Circuit, ParseError
-from threshold_logic.core.draft import Draft
 from threshold_logic.core.ports import positional_names
 from threshold_logic.core.text import counted
 
@@ -17,6 +16,7 @@ from .assembler import assemble
 from .files import decoded, not_utf8
 from .names import distinct_names, placeholder_outputs
 from .netlist import FlipFlop, Netlist, check_port_count, check_signal_count, quoted
+from .pairs import PairDraft
 
 _SYMBOL = re.compile(rb"[ \t]*([ilob])([0-9]{1,10})[ \t](.+)", re.IGNORECASE)
 _UNSUPPORTED = ("invariant constraints", "justice properties", "fairness constraints")
@@ -55,14 +55,14 @@ class _Reader:
         outputs = self._rows(self.outputs + self.bads, "an output", 1, 1)
         operands = self._binary_operands()
         input_names, state_names, output_names = self._read_names()
-        draft = Draft()  # which numbers its nodes as the file does
+        draft = PairDraft()  # which numbers its nodes as the file does
         for name in input_names:
             draft.input(name)
         for name, (line, (following, *reset)) in zip(state_names, latches, strict=True):
             state = 2 * len(draft.names) + 2
             draft.set_next(draft.latch(name, self._initial(state, reset, line)), following)
-        for pair in zip(operands[1::2], operands[::2], strict=True):
-            draft.gate(pair, (1, 1), 1)
+        for low, high in zip(operands[1::2], operands[::2], strict=True):
+            draft.pair(operations.and_, low, high, None)
         for name, (_, (literal,)) in zip(output_names, outputs, strict=True):
             draft.output(name, literal)
         return draft.build(named=self._is_named())

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from threshold_logic.core import Circuit, ParseError
-from threshold_logic.core.draft import Draft
 from threshold_logic.core.text import name_list
 
 from .names import distinct_names
 from .netlist import Net, Netlist, local_name, quoted
+from .operations import not_
+from .pairs import PairDraft
 
 
 def assemble(netlist: Netlist, *, named: bool = True, drop_clock: bool = False) -> Circuit:
@@ -28,7 +27,8 @@ def assemble(netlist: Netlist, *, named: bool = True, drop_clock: bool = False) 
 
 class _Assembler:
     def __init__(self, netlist: Netlist) -> None:
-        self.netlist, self.draft = netlist, Draft()
+        self.netlist, self.draft = netlist, PairDraft()
+        self._gathered: dict[Net, list[int]] = {}
         self.literals: dict[Net, int] = {}
 
     def build(self, named: bool) -> Circuit:
@@ -47,41 +47,53 @@ class _Assembler:
         return draft.build(named=named)
 
     def _add_cells(self) -> None:
-        """Add the cells in the file's order, but each after those that it reads."""
+        """Add the cells in the file's order, but each after those that it reads.
+
+        Every reader spends its time here, so inverters and pairs are spelled out.
+        """
         cells, draft, literals = self.netlist.cells, self.draft, self.literals
-        taken = draft.names
+        find, pair, taken = literals.get, draft.pair, draft.names
+        path: list[Net] = []  # the cells that wait, each for the next
         for net, (operation, operands, _) in cells.items():
             if net in literals:
                 continue
-            try:
-                wires = [literals[operand] for operand in operands]
-            except KeyError:
-                self._add_cone(net)
-            else:
-                name = net if type(net) is str and net not in taken else None
-                literals[net] = operation(draft, wires, name)
+            while True:
+                if operation is not_:
+                    literal = None if (a := find(wanted := operands[0])) is None else a ^ 1
+                elif len(operands) != 2:
+                    literal, wanted = self._add_if_ready(net)
+                elif (a := find(wanted := operands[0])) is None or (
+                    b := find(wanted := operands[1])
+                ) is None:
+                    literal = None
+                else:
+                    name = net if type(net) is str and net not in taken else None
+                    literal = pair(operation, a, b, name)
+                if literal is not None:
+                    literals[net] = literal
+                    if not path:
+                        break
+                    wanted = path.pop()
+                elif wanted not in cells:
+                    raise self._undriven(wanted, cells[net][2])
+                elif len(path) > len(cells):
+                    raise self._loop(path)
+                else:
+                    path.append(net)
+                operation, operands, _ = cells[net := wanted]
 
-    def _add_cone(self, root: Net) -> None:
-        """Add a cell and all that it waits for, depth first."""
-        cells, draft, literals = self.netlist.cells, self.draft, self.literals
-        path = [(root, iter(cells[root][1]))]
-        entered = {root}
-        while path:
-            net, unvisited = path[-1]
-            for operand in unvisited:
-                if operand not in literals:
-                    if operand in entered:
-                        raise self._loop(operand, (step for step, _ in path))
-                    if operand not in cells:
-                        raise self._undriven(operand, cells[net][2])
-                    entered.add(operand)
-                    path.append((operand, iter(cells[operand][1])))
-                    break
-            else:
-                path.pop()
-                operation, operands, _ = cells[net]
-                name = net if type(net) is str and net not in draft.names else None
-                literals[net] = operation(draft, [literals[o] for o in operands], name)
+    def _add_if_ready(self, net: Net) -> tuple[int | None, Net]:
+        """Add a cell of any width and return its literal, or else an operand that it waits for."""
+        operation, operands, _ = self.netlist.cells[net]
+        # Going on from where it last stopped keeps a wide cell linear.
+        wires, find = self._gathered.pop(net, None) or [], self.literals.get
+        for index in range(len(wires), len(operands)):
+            if (literal := find(operands[index])) is None:
+                self._gathered[net] = wires
+                return None, operands[index]
+            wires.append(literal)
+        name = net if type(net) is str and net not in self.draft.names else None
+        return operation(self.draft, wires, name), None
 
     def _literal(self, net: Net, line: int | None) -> int:
         if net not in self.literals:
@@ -95,9 +107,12 @@ class _Assembler:
             line,
         )
 
-    def _loop(self, start: Net, path: Iterable[Net]) -> ParseError:
-        nets = list(path)
-        loop = [start, *reversed(nets[nets.index(start) + 1 :])]
+    def _loop(self, path: list[Net]) -> ParseError:
+        """Name the loop that a path, which is longer than any without one, runs round."""
+        places: dict[Net, int] = {}
+        stop = next(i for i, net in enumerate(path) if places.setdefault(net, i) != i)
+        start = path[stop]
+        loop = path[stop : places[start] : -1]
         names = [local_name(net) for net in loop]
         shown = dict.fromkeys(map(str, [name for name in names if isinstance(name, str)] or names))
         return self.netlist.error(

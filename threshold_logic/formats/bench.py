@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from threshold_logic.core import Circuit
 from threshold_logic.core.text import counted
@@ -14,15 +16,21 @@ from .boolean import BooleanNets
 from .covers import lookup_table
 from .names import CONTROL, Naming
 from .netlist import FlipFlop, Netlist, Operation, quoted
+from .statements import line_blocks
 
 MAX_LUT_INPUTS = 16
 
 _NAMING = Naming("BENCH", rf"[\s#(),={CONTROL}]", "a name has no spaces and none of # ( ) , =")
 _NAME = r"[^\s#(),=]++"
-_PORT = re.compile(rf"\s*+(INPUT|OUTPUT)\s*+\(\s*+({_NAME})\s*+\)\s*+(?:#.*)?", re.IGNORECASE)
 _GATE = re.compile(
-    rf"\s*+({_NAME})\s*+=\s*+(\w++(?:\s++\w++)?+)\s*+"
-    rf"(?:\(\s*+({_NAME}(?:\s*+,\s*+{_NAME})*+)?+\s*+\))?+\s*+(?:#.*)?"
+    rf"({_NAME})\s*+=\s*+(\w++(?:\s++\w++)?+)\s*+"
+    rf"(?:\(\s*+({_NAME}(?:\s*+,\s*+{_NAME})*+)?+\s*+\))?+"
+)
+_PORT = re.compile(rf"(INPUT|OUTPUT)\s*+\(\s*+({_NAME})\s*+\)", re.IGNORECASE)
+# Takes apart the usual gate line, in plain ASCII, and gives any other line whole.
+_PLAIN = r"[!-\"$-'*+\--<>-~]++"
+_LINE = re.compile(
+    rf"({_PLAIN}) *+= *+([A-Za-z]++)\(({_PLAIN})(?:, ?({_PLAIN})((?:, ?{_PLAIN})*+))?+\)\n|(.*)\n"
 )
 _LUT = re.compile(r"lut\s+0x([0-9a-f]+)")
 _FIXED: dict[str, tuple[Operation, int]] = {
@@ -43,31 +51,47 @@ def parse_bench(text: str, source: str = "<text>") -> Circuit:
     y = [-a - b > -2]
     """
     netlist = Netlist(source)
-    known: dict[tuple[str, int], Operation] = {}
-    for line, content in enumerate(text.split("\n"), 1):
-        if gate := _GATE.fullmatch(content):
-            net, kind, listed = gate.groups("")
-            operands = listed.replace(",", " ").split()
-            if (operation := known.get((kind, len(operands)))) is None:
-                if kind.lower() in _INITIALS:
-                    _add_latch(netlist, net, kind.lower(), operands, line)
-                    continue
-                operation = _operation(netlist, kind, len(operands), line)
-                known[kind, len(operands)] = operation
-            netlist.drive(net, operation, operands, line)
-        elif port := _PORT.fullmatch(content):
-            (netlist.add_output if len(port[1]) > 5 else netlist.add_input)(port[2], line)
-        elif statement := content.partition("#")[0].strip():
-            raise netlist.error(
-                f"cannot read {quoted(statement)}; a line is INPUT(a), OUTPUT(y) or y = AND(a, b)",
-                line,
-            )
+    cells, declared = netlist.cells, netlist.source_lines
+    known: defaultdict[int, dict[str, Operation]] = defaultdict(dict)  # by width, then by kind
+    operands: Sequence[str]
+    lines = chain.from_iterable(map(_LINE.findall, line_blocks(text)))
+    for line, (net, kind, first, second, more, other) in enumerate(lines, 1):
+        if more:
+            operands = (first, second, *more.replace(",", " ").split())
+        elif net:
+            operands = (first, second) if second else (first,)
+        elif other and (gate := _unusual_line(netlist, other, line)):
+            net, kind, operands = gate
+        else:
+            continue
+        if (operation := known[len(operands)].get(kind)) is None:
+            if kind.lower() in _INITIALS:
+                _add_latch(netlist, net, kind.lower(), operands, line)
+                continue
+            operation = known[len(operands)][kind] = _operation(netlist, kind, len(operands), line)
+        cell = operation, operands, line
+        if cells.setdefault(net, cell) is not cell or net in declared:
+            raise netlist.second_driver(net, line)
     netlist.require_outputs("declare each as OUTPUT(y)")
     return assemble(netlist)
 
 
-def _add_latch(netlist: Netlist, net: str, kind: str, operands: list[str], line: int) -> None:
-    if not operands or operands[1:] != (["gnd"] * 4 if kind == "dffrse" else []):
+def _unusual_line(netlist: Netlist, content: str, line: int) -> tuple[str, str, list[str]] | None:
+    """Add a port, or return a gate's net, kind and operands."""
+    statement = content.partition("#")[0].strip()
+    if port := _PORT.fullmatch(statement):
+        (netlist.add_output if port[1].upper() == "OUTPUT" else netlist.add_input)(port[2], line)
+    elif gate := _GATE.fullmatch(statement):
+        return gate[1], gate[2], (gate[3] or "").replace(",", " ").split()
+    elif statement:
+        raise netlist.error(
+            f"cannot read {quoted(statement)}; a line is INPUT(a), OUTPUT(y) or y = AND(a, b)", line
+        )
+    return None
+
+
+def _add_latch(netlist: Netlist, net: str, kind: str, operands: Sequence[str], line: int) -> None:
+    if not operands or list(operands[1:]) != (["gnd"] * 4 if kind == "dffrse" else []):
         raise netlist.error(
             "a flip-flop takes its next value alone, as in q = DFF(d); "
             "there is no clock, reset or enable",

@@ -88,7 +88,7 @@ class Netlist:
     ) -> None:
         """Make `net` the result of an operation on other nets."""
         if net in self.cells or net in self.source_lines:
-            raise self._second_driver(net, line)
+            raise self.second_driver(net, line)
         self.cells[net] = operation, operands, line
 
     def require_outputs(self, remedy: str) -> None:
@@ -102,14 +102,15 @@ class Netlist:
 
     def _add_source(self, net: Net, line: int | None) -> None:
         if net in self.cells or net in self.source_lines:
-            raise self._second_driver(net, line)
+            raise self.second_driver(net, line)
         self.source_lines[net] = line
 
-    def _second_driver(self, net: Net, line: int | None) -> ParseError:
-        if net in self.cells:
-            first, role = self.cells[net][2], "driven"
-        else:
+    def second_driver(self, net: Net, line: int | None) -> ParseError:
+        """The error for a net that is driven again."""
+        if net in self.source_lines:
             first, role = self.source_lines[net], "an input or a latch"
+        else:
+            first, role = self.cells[net][2], "driven"
         place = "" if first is None else f" on line {first}"
         return self.error(
             f"net {quoted(net)} has two drivers: it is already {role}{place}; remove or rename one",

@@ -111,8 +111,9 @@ class Scanner:
     def line_at(self, position: int) -> int:
         """The line of a position. Counting goes on from the last one asked for."""
         if position < self._counted:
-            return self._line - self.text.count("\n", position, self._counted)
-        self._line += self.text.count("\n", self._counted, position)
+            self._line -= self.text.count("\n", position, self._counted)
+        else:
+            self._line += self.text.count("\n", self._counted, position)
         self._counted = position
         return self._line
 
