@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from threshold_logic.core import Gate
 from threshold_logic.core.figures import largest_weight
+from threshold_logic.core.ports import checked_count
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,17 @@ class Limits:
     max_fan_in: int | None = None
     max_weight: int | None = None
     max_depth: int | None = None
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if value is not None:
+                vars(self)[name] = checked_count(value, name)
+
+    def workable(self) -> Limits:
+        """The nearest limits that allow an AND. Only circuits without gates meet tighter ones."""
+        fan_in = None if self.max_fan_in is None else max(self.max_fan_in, 2)
+        weight = None if self.max_weight is None else max(self.max_weight, 1)
+        return Limits(fan_in, weight, self.max_depth)
 
     def allows(self, gate: Gate) -> bool:
         """Whether one gate is narrow and light enough."""

@@ -1,0 +1,1 @@
+"""The compiled loops of synthesis. Importing any of these modules loads Numba."""
