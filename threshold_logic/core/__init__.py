@@ -1,5 +1,6 @@
 """Gates, circuits, truth tables and errors: the model that everything else stands on."""
 
+from .._hypothesis_plugin import offer
 from .builder import CircuitBuilder, Signal
 from .circuit import Circuit, Latch
 from .errors import (
@@ -50,3 +51,5 @@ __all__ = [
     "stats",
     "trace",
 ]
+
+offer(gates=Gate, circuits=Circuit, truth_tables=TruthTable)

@@ -11,7 +11,7 @@ from typing import Any
 from .errors import InputError, InputTypeError
 from .exact import Number, NumberLike, exact, number_text
 from .frozen import Frozen
-from .ports import positional_names
+from .ports import is_sequence, positional_names
 from .text import clipped, counted, name_list, printable
 
 _ONLY_INT = frozenset({int})
@@ -61,7 +61,7 @@ class Gate(Frozen):
 
     def weighted_sum(self, *point: Any) -> Number:
         """The exact sum that the gate compares with its threshold."""
-        if len(point) == 1 and (isinstance(point[0], list | tuple) or getattr(point[0], "ndim", 0)):
+        if len(point) == 1 and is_sequence(point[0]):
             point = tuple(point[0])
         if len(point) != len(self.weights):
             raise InputError(
@@ -111,7 +111,7 @@ class Gate(Frozen):
         text = ""
         for weight, name in zip(self.weights[:most], names[:most], strict=True):
             sign = (" - " if weight < 0 else " + ") if text else ("-" if weight < 0 else "")
-            factor = "" if abs(weight) == 1 else f"{number_text(abs(weight))}*"
+            factor = "" if abs(weight) == 1 else f"{number_text(max(weight, -weight))}*"
             text += f"{sign}{factor}{printable(name)}"
         if most is not None and len(self.weights) > most:
             text += f" ... ({len(self.weights):,} terms)"

@@ -36,7 +36,7 @@ def frozen_graph(circuit: Circuit) -> nx.DiGraph[str]:
     )
     nx.freeze(graph)
     for method, value in list(vars(graph).items()):
-        if value is nx.classes.function.frozen:
+        if getattr(value, "__name__", None) == "frozen":
             setattr(graph, method, _refuse_graph_edit)
     return graph  # type: ignore[no-any-return]
 
@@ -68,7 +68,7 @@ def circuit_from_graph(
         start = None if initial is None else checked_bit(initial, f"{state!r}'s initial value")
         literals[state] = draft.latch(_name(state), start)
     for node in _gates_in_order(graph):
-        wires = list(graph.in_edges(node, data="weight"))
+        wires: list[Any] = list(graph.in_edges(node, data="weight"))
         literals[node] = draft.gate(
             [literals[source] for source, _, _ in wires],
             [_weight(*wire) for wire in wires],

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 from .errors import InputError, InputTypeError
 from .text import clipped, counted, name_list
@@ -52,6 +52,12 @@ def output_index(outputs: Sequence[str], output: str | None) -> int:
     if output not in outputs:
         raise InputError(f"there is no output {output!r}; the outputs are {name_list(outputs)}")
     return outputs.index(output)
+
+
+def is_sequence(value: object) -> TypeGuard[Sequence[Any]]:
+    """Whether a value is a list, a tuple or an array, and not a single number."""
+    dimensions: int = getattr(value, "ndim", 0)
+    return isinstance(value, list | tuple) or dimensions > 0
 
 
 def checked_bit(value: object, subject: str) -> int:

@@ -41,7 +41,7 @@ def counted(count: int, noun: str) -> str:
     """Write a count with its noun: `1 gate`, `2,000 gates`."""
     if count == 1:
         return f"1 {noun}"
-    return f"{count:,} {noun}{'es' if noun.endswith(('ch', 's')) else 's'}"
+    return f"{count:,} {noun}{'es' if noun.endswith(('tch', 's')) else 's'}"
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from threshold_logic.core import Circuit
 
-from .gates import lower_gate
+from .gates import lower_gate, plan_for
 from .network import LogicNetwork
 
 
@@ -32,7 +32,12 @@ def lower(circuit: Circuit, *, allow_xor: bool = True) -> Lowered:
 def lower_into(network: LogicNetwork, circuit: Circuit, sources: Sequence[int]) -> Lowered:
     """Add a circuit to a network, fed by a literal for each of its inputs and states."""
     structure, literals = circuit.structure, list(sources)
+    adder_cost, and_ = network.adder_cost, network.and_
     for gate, fanins in structure.wired_gates():
-        literals.append(lower_gate(network, gate, [literals[fanin] for fanin in fanins]))
+        if flips := (gate.derived.get(adder_cost) or plan_for(gate, adder_cost)).single_and:
+            (a, b), (flip_a, flip_b, flip) = fanins, flips
+            literals.append(and_(literals[a] ^ flip_a, literals[b] ^ flip_b) ^ flip)
+        else:
+            literals.append(lower_gate(network, gate, [literals[fanin] for fanin in fanins]))
     sinks = structure.output_nodes + structure.next_nodes
     return Lowered(network, literals, [literals[node] for node in sinks])

@@ -37,6 +37,7 @@ def decision_diagram(weights: Sequence[int], bound: int, budget: int) -> Diagram
 
     nodes: list[tuple[int, int, int]] = []
     operations, visits = 0, 2 * budget + 4 * len(weights)
+    widest = 10 + 3 * budget // len(weights)  # a level this wide foretells the rest: give up early
     stack = [(0, bound)]
     while stack:
         level, needed = stack[-1]
@@ -52,7 +53,7 @@ def decision_diagram(weights: Sequence[int], bound: int, budget: int) -> Diagram
                 operations += (low[2] != FALSE) + (high[2] != TRUE)
                 nodes.append((level, low[2], high[2]))
                 child = len(nodes) + 1
-            if operations > budget or (visits := visits - 1) < 0:
+            if operations > budget or (visits := visits - 1) < 0 or len(known[level]) > widest:
                 return None
             interval = min(low[0], high[0] + weight), max(low[1], high[1] + weight), child
             known[level].insert(bisect_left(known[level], interval), interval)

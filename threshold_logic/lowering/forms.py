@@ -29,7 +29,9 @@ def positive_form(gate: Gate) -> PositiveForm:
     bound = threshold + 1 + (total - sum(signed)) // 2
     if not 0 < bound <= total:
         return PositiveForm((), (), (), int(bound > 0))
-    positions = sorted(filter(sizes.__getitem__, range(len(sizes))), key=lambda i: -sizes[i])
+    positions = sorted(
+        filter(sizes.__getitem__, range(len(sizes))), key=sizes.__getitem__, reverse=True
+    )
     weights = [sizes[position] for position in positions]
     if weights[0] > bound:  # enough alone: any more weight changes nothing
         weights = [min(weight, bound) for weight in weights]

@@ -20,9 +20,11 @@ class Plan(NamedTuple):
     is_and: bool
     is_or: bool
     diagram: Diagram | None  # None with neither flag: the adder tree
+    # For the commonest gate, one AND node: whether each input, then the output, is inverted.
+    single_and: tuple[int, int, int] | None
 
 
-def _plan(gate: Gate, adder_cost: int) -> Plan:
+def plan_for(gate: Gate, adder_cost: int) -> Plan:
     """The gate's plan, worked out once and kept on the gate."""
     plan: Plan | None = gate.derived.get(adder_cost)
     if plan is None:
@@ -33,13 +35,19 @@ def _plan(gate: Gate, adder_cost: int) -> Plan:
         if not (is_and or is_or):
             budget = adder_cost * adder_count(form.weights)
             diagram = decision_diagram(form.weights, form.bound, budget)
-        plan = gate.derived[adder_cost] = Plan(form, is_and, is_or, diagram)
+        single_and = None
+        if (is_and or is_or) and len(gate.weights) == len(form.weights) == 2:
+            first, second = (int((weight < 0) != is_or) for weight in gate.weights)
+            single_and = first, second, int(is_or)
+        plan = gate.derived[adder_cost] = Plan(form, is_and, is_or, diagram, single_and)
     return plan
 
 
 def lower_gate(network: LogicNetwork, gate: Gate, literals: Sequence[int]) -> int:
     """Add a gate that reads `literals` to the network, and return its output's literal."""
-    (positions, inverted, weights, bound), is_and, is_or, diagram = _plan(gate, network.adder_cost)
+    (positions, inverted, weights, bound), is_and, is_or, diagram, _ = plan_for(
+        gate, network.adder_cost
+    )
     operands = [literals[p] ^ flip for p, flip in zip(positions, inverted, strict=True)]
     if is_and:
         return network.all_of(operands)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-
 from threshold_logic.convert import FunctionLike
 from threshold_logic.core import Circuit, InputError, InputTypeError
 from threshold_logic.core.buses import find_buses

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from threshold_logic.convert import FunctionLike, compile
 from threshold_logic.core import Circuit, InputError
-from threshold_logic.core.ports import checked_bit
+from threshold_logic.core.ports import checked_bit, is_sequence
 from threshold_logic.core.text import counted, name_list
 
 from .rows import as_row_array, bool_pieces
@@ -78,13 +78,12 @@ def start_state(circuit: Circuit, initial: Initial) -> list[int]:
                 f"initial= names {name_list(unknown)}, but the latches are {name_list(states)}"
             )
         values.update(initial)
-    elif isinstance(initial, list | tuple) or getattr(initial, "ndim", 0):
-        listed = list(initial)  # type: ignore[arg-type]
-        if len(listed) != len(states):
+    elif is_sequence(initial):
+        if len(initial) != len(states):
             raise InputError(
-                f"initial= has {counted(len(listed), 'value')} for {counted(len(states), 'latch')}"
+                f"initial= has {counted(len(initial), 'value')} for {counted(len(states), 'latch')}"
             )
-        values.update(zip(states, listed, strict=True))
+        values.update(zip(states, initial, strict=True))
     elif initial is not None:
         default = checked_bit(initial, "initial=")
         values = {name: default if value is None else value for name, value in values.items()}

@@ -38,7 +38,7 @@ def assemble(steps: Steps, links: Links, order: Any) -> tuple[Any, int]:
             if not unread[node]:
                 free[spare] = holders[node] >> 1
                 spare += 1
-        if not flags and (opcode == COUNT_7 or opcode == COUNT_15):
+        if not flags and opcode in (COUNT_7, COUNT_15):
             opcode += PLAIN_COUNT_7 - COUNT_7
         for at in range(start + 1, first):
             if not spare:
@@ -53,7 +53,7 @@ def assemble(steps: Steps, links: Links, order: Any) -> tuple[Any, int]:
             if not unread[node]:
                 free[spare] = holders[node] >> 1
                 spare += 1
-        if opcode == LOAD or opcode == STORE:
+        if opcode in (LOAD, STORE):
             code[last + shift] = steps.tape[last]
         if opcode == LOAD:
             code[end + 3] = code[last_load + 3] = code[end + 2]

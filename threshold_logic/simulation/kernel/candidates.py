@@ -63,7 +63,7 @@ def leaf_flow(cuts: Any, cut: int, flows: Any) -> float:
 def is_sum(truth: int) -> bool:
     """Whether a function is the XOR of its two or three leaves, or the inverse of that."""
     plain = (truth ^ -(truth & 1)) & 0xFFFF
-    return plain == _XOR2 or plain == _XOR3
+    return plain in (_XOR2, _XOR3)
 
 
 @jit
@@ -73,8 +73,9 @@ def _enumerate(
 ) -> None:  # fmt: skip
     cuts, counts, stride, trial = found.cuts, found.counts, found.stride, len(found.cuts) - 1
     for node in range(start, stop):
-        base, count, kind = node * stride, np.int64(0), graph.kinds[node]
-        if fanouts[node] and (kind == AND_NODE or kind == XOR_NODE):
+        base, kind = node * stride, graph.kinds[node]
+        count: Any = np.int64(0)  # a literal 0 would have Numba compile the helpers twice
+        if fanouts[node] and kind in (AND_NODE, XOR_NODE):
             a, b = graph.left[node], graph.right[node]
             flips = (a & 1) | (b & 1) << 1
             a_base, b_base = (a >> 1) * stride, (b >> 1) * stride
@@ -123,7 +124,7 @@ def _find_adders(table: Any, found: Candidates, sums: Any) -> None:
                 if not wanted:
                     continue
                 at = hash_of(cuts[cut, 0], cuts[cut, 1], cuts[cut, 2]) & (len(sums) - 1)
-                while sums[at] != NO_PARTNER and not same_leaves(cuts, np.int64(sums[at]), cut):
+                while sums[at] != NO_PARTNER and not same_leaves(cuts, int(sums[at]), cut):
                     at = (at + 1) & (len(sums) - 1)
                 if not seeking_carries:
                     sums[at] = cut

@@ -1,0 +1,89 @@
+"""What users pass to the simulators, and what they are told when it is wrong."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import threshold_logic as tl
+
+DELAY = tl.Circuit.from_gates(["d"], {}, {"y": "q", "z": "r"}, [("q", "d", None), ("r", "q", 1)])
+
+
+def test_named_columns_and_rows_match_by_name():
+    assert tl.simulate("a & ~b", {"b": [0, 1], "a": [1, 1]}).ravel().tolist() == [1, 0]
+    assert tl.simulate("a & ~b", [{"b": 0, "a": 1}, {"a": 0, "b": 1}]).ravel().tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([[0, 1], [1, 2]], r"input 'b' in row 1 \(counting from 0\) must be 0 or 1, not 2"),
+        (np.array([[0, -1]], np.int8), "not -1"),
+        (np.array([[256, 0]]), "not 256"),
+        ([[0.5, 1]], "not 0.5"),
+        ([[np.nan, 1]], "not nan"),
+        ([[None, 1]], "not None"),
+        ([["0", "1"]], "zeros and ones"),
+        (None, "not NoneType"),
+        ([0, 1], r"pass one row as \[row\]"),
+        ([[0, 1, 1]], r"shape \(1, 3\) but must have shape \(rows, 2\)"),
+        (np.zeros((2, 5)), "transpose"),
+        ([[0, 1], [1]], "differ in length"),
+        ({"a": [1], "c": [1]}, "missing input: b; unknown input: c"),
+        (np.ma.masked_array([[0, 1]], [[0, 1]]), "masked"),
+    ],
+)
+def test_bad_rows_are_refused(rows, message):
+    with pytest.raises(tl.ThresholdLogicError, match=message):
+        tl.simulate("a & b", rows)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: tl.simulate_packed("a & b", np.ones((2, 4), bool)), "uint64 array, not bool"),
+        (lambda: tl.simulate_packed("a & b", np.ones((3, 4), np.uint64)), r"shape \(2, words\)"),
+        (lambda: tl.simulate("a", [[1]], threads=0), "threads must be at least 1"),
+        (lambda: tl.count_ones("a", stop=3), "within 0 to 2"),
+        (lambda: tl.count_ones(tl.Gate([1] * 60, 0)), "give a range"),
+        (lambda: tl.simulate_cycles(DELAY, [[1]]), "no initial value for latch q"),
+        (lambda: tl.simulate_cycles(DELAY, [[1]], initial={"p": 1}), "latches are q, r"),
+        (lambda: tl.simulate_cycles(DELAY, [[1]], initial=[1]), "1 value for 2 latches"),
+        (lambda: tl.simulate_buses("n[0] & n[1]", n=4), "'n' has 2 bits and cannot hold 4"),
+        (lambda: tl.simulate_buses("n[0] & n[1]", n=[1, -1]), "cannot hold -1"),
+        (lambda: tl.simulate_buses("n[0] & n[1]", n=[1.0]), "whole number"),
+        (lambda: tl.simulate_buses("a & b", a=[1], b=[1, 0]), "same number of rows"),
+        (lambda: tl.simulate_buses("n[0] & c", n=1), "missing bus: c"),
+    ],
+)
+def test_bad_arguments_are_refused(call, message):
+    with pytest.raises(tl.ThresholdLogicError, match=message):
+        call()
+
+
+def test_initial_values():
+    assert tl.simulate_cycles(DELAY, [[1], [1]], initial=0).tolist() == [[0, 1], [1, 0]]
+    assert tl.simulate_cycles(DELAY, [[1]], initial={"q": 1, "r": 0}).tolist() == [[1, 0]]
+    assert tl.simulate_cycles(DELAY, [[1]], initial=[1, 0]).tolist() == [[1, 0]]
+
+
+@pytest.mark.parametrize("width", [1, 8, 62, 63, 64, 65, 130])
+def test_buses_carry_whole_numbers_of_any_width(width):
+    xor = tl.compile("\n".join(f"y[{i}] = a[{i}] ^ b[{i}]" for i in reversed(range(width))))
+    top = 2**width - 1
+    numbers = [0, 1, top, top // 3, top // 2 + 1]
+    assert tl.simulate_buses(xor, a=numbers, b=top)["y"].tolist() == [top - n for n in numbers]
+    assert tl.simulate_buses(xor, a=[], b=top)["y"].tolist() == []
+    assert tl.simulate_buses(xor, {"a": top, "b": np.uint8(1)}) == {"y": top - 1}
+
+
+def test_small_jobs_load_nothing_heavy():
+    code = (
+        "import sys, threshold_logic as tl; tl.truth_table('a ^ b').bits();"
+        "print({'numpy', 'numba', 'networkx', 'hypothesis'} & set(sys.modules));"
+        "tl.simulate(tl.XOR, [[0, 1]] * 1000); print('numba' in sys.modules)"
+    )
+    output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert output.split() == ["set()", "False"]
