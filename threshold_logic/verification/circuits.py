@@ -33,11 +33,11 @@ def circuit_difference(
         Side(first, matching.first, range(len(first.outputs)), {}),
         Side(second, matching.second, matching.outputs, {}),
     )
-    wide = [_wide_gates_of(circuit) for circuit in (first, second)]
+    wide = [list(filter(is_wide, circuit.structure.gates)) for circuit in (first, second)]
     # A wide gate takes far longer to lower than to evaluate.
-    if sum(len(gate.weights) for gates in wide for gate in gates) > _MANY_WIRES:
-        if row := _first_differing(sides, _random_rows(count), deadline):
-            return row
+    is_dear = sum(len(gate.weights) for gates in wide for gate in gates) > _MANY_WIRES
+    if is_dear and (row := _first_differing(sides, _random_rows(count), deadline)):
+        return row
     miter, *lowered = join(LogicNetwork(count), *sides)
     if all(wide) and miter.pairs and not is_tiny(miter.network):
         ours, theirs = wide_gates(first, lowered[0]), wide_gates(second, lowered[1])
@@ -52,10 +52,6 @@ def circuit_difference(
             )
             miter = join(LogicNetwork(count), *sides)[0]
     return find_row(miter, deadline, partial(_unfolded, sides, wide[0] + wide[1], count))
-
-
-def _wide_gates_of(circuit: Circuit) -> list[Gate]:
-    return list(filter(is_wide, circuit.structure.gates))
 
 
 def _unfolded(sides: tuple[Side, Side], wide: list[Gate], inputs: int) -> Miter | None:

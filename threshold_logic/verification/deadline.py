@@ -11,6 +11,7 @@ from numbers import Real
 from typing import TypeVar
 
 from threshold_logic.core import InputError, InputTypeError, UndecidedError
+from threshold_logic.core.progress import Progress
 from threshold_logic.core.text import clipped
 
 Result = TypeVar("Result")
@@ -51,8 +52,10 @@ class Deadline:
         self._worker = threading.Thread(target=_fulfil, args=(future, job), daemon=True)
         try:
             self._worker.start()
-            while not wait([future], _POLL_SECONDS).done:
-                self.check(_GRACE_SECONDS)
+            with Progress("Searching") as progress:
+                while not wait([future], _POLL_SECONDS).done:
+                    self.check(_GRACE_SECONDS)
+                    progress.advance()
         except BaseException:
             self._end = -math.inf
             raise

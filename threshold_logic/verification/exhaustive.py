@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from threshold_logic.core.table import input_mask, word_count
+from threshold_logic.core.table import word_count
 from threshold_logic.lowering import LogicNetwork
 from threshold_logic.simulation import NetworkSimulator
 
@@ -36,8 +36,7 @@ def stretches(
     """The literals' truth tables, in order and in bounded memory."""
     simulator, inputs = NetworkSimulator(network, literals), network.source_count
     if inputs < 6 or is_tiny(network):
-        masks = [input_mask(position, inputs) for position in range(inputs)]
-        yield Stretch(0, 1 << inputs, simulator.run_ints(masks, 1 << inputs))
+        yield Stretch(0, 1 << inputs, simulator.sweep_ints(0, 1 << inputs))
         return
     most = min(_STRETCH_WORK // len(network), _STRETCH_WORDS // max(1, len(literals)))
     words = min(1 << max(most.bit_length() - 1, 7), word_count(inputs))

@@ -34,8 +34,8 @@ def find_row(
             solver = Solver(network, deadline)
             if (found := solver.solve([target], _SMALL_CONFLICTS)) is not None:
                 return solver.row() if found else None
-        from .sweeping.rounds import sweep_until_settled
+        from .sweeping.portfolio import settle
 
-        return sweep_until_settled(miter, deadline, unfolded)
+        return settle(miter, deadline, unfolded)
 
     return deadline.in_worker(search)

@@ -45,7 +45,8 @@ class Solver:
     def __init__(self, network: Nodes, deadline: Deadline) -> None:
         from pysat.solvers import Cadical195
 
-        self._network, self._deadline = network, deadline
+        self._source_count, self._deadline = network.source_count, deadline
+        self._nodes = network.kinds, network.left, network.right
         self._cadical = Cadical195(bootstrap_with=[(-1,)])
         self._variables = {0: 1}
         self._sources: dict[int, int] = {}  # the variable of each loaded source, by position
@@ -88,7 +89,7 @@ class Solver:
 
     def row(self) -> list[int]:
         """After `solve` said yes: a value for every source."""
-        row = [0] * self._network.source_count
+        row = [0] * self._source_count
         for position, value in zip(*self.assigned(), strict=True):
             row[position] = value
         return row
@@ -96,7 +97,7 @@ class Solver:
     def _load(self, literal: int) -> int:
         """Add the clauses of a literal's cone, and return its signed variable."""
         variables, add = self._variables, self._cadical.add_clause
-        kinds, left, right = self._network.kinds, self._network.left, self._network.right
+        kinds, left, right = self._nodes
         stack = [literal >> 1] if literal >> 1 not in variables else []
         while stack:
             node = stack[-1]

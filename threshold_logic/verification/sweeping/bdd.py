@@ -56,7 +56,7 @@ def decision(store: Store, variable: int, low: int, high: int) -> int:
     decisions, flip = store.decisions, low & 1
     low, high = low ^ flip, high ^ flip
     slot = _hash(low + (variable << 20), high) & len(store.buckets) - 1
-    number = store.buckets[slot]
+    number: int = store.buckets[slot]
     while number:
         known = decisions[number]
         if known.low == low and known.high == high and known.variable == variable:
@@ -110,7 +110,8 @@ def branch(top: Any, edge: int, variable: int, value: bool) -> int:
     """What an edge to the decision `top` becomes once a variable, no lower than it, is set."""
     if top.variable != variable:
         return edge
-    return (top.high if value else top.low) ^ edge & 1
+    child: int = top.high if value else top.low
+    return child ^ edge & 1
 
 
 @jit_inner

@@ -30,9 +30,7 @@ def compare_outputs(classes: Classes, steps: int, deep_first: bool = True) -> No
     settled = _compare(classes.nodes, pairs, store, values)
     if settled == NONE:
         raise RowFound(values[1 : classes.source_count + 1].tolist())
-    if settled:
-        classes.pairs[order[:settled]] = FALSE
-        classes.compact()
+    classes.mark_proved(order[:settled])
 
 
 @jit
@@ -53,10 +51,7 @@ def _compare(nodes: Nodes, pairs: Numbers, store: Store, values: Numbers) -> int
             elif this.kind == SOURCE_NODE:  # each new variable goes on top of the last
                 count += 1
                 variables[count] = stack[depth - 1]
-                this.visit, this.note = (
-                    visit,
-                    decision(store, count, np.int64(FALSE), np.int64(TRUE)),
-                )
+                this.visit, this.note = visit, decision(store, count, FALSE, TRUE)
             elif nodes[x].visit != visit or nodes[y].visit != visit:
                 x_first = nodes[y].visit == visit or nodes[x].level >= nodes[y].level
                 stack[depth] = x if x_first and nodes[x].visit != visit else y

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from threshold_logic.lowering import FALSE
+
 from ..deadline import Deadline
 from ..miter import Miter
 from ..solver import Assignment
-from .graph import Words, compacted, empty_table, nodes_of
+from .graph import Words, compacted, empty_table, nodes_of, sources_read
 from .patterns import Patterns
 from .signatures import WORDS, group_classes, simulate_batch, split_classes
 
@@ -48,7 +51,17 @@ class Classes:
         self.nodes, self.pairs, numbers = compacted(self.nodes, self.pairs)
         self.second = int(numbers[max(self.second - 1, self.source_count)]) + 1
         self.kinds, self.left, self.right = (self.nodes[f].data for f in ("kind", "left", "right"))
+        self.sources_read = sources_read(self.nodes, self.pairs)
         self._group()
+
+    @property
+    def settled(self) -> bool:
+        """Whether every pair has been proved equal."""
+        return not self.pairs.any()
+
+    def mark_proved(self, which: Any = ...) -> None:
+        """Record that the pairs at these positions, or all of them, are equal."""
+        self.pairs[which] = FALSE
 
     def shallowest_first(self) -> NDArray[np.intp]:
         """The positions of the pairs, in the order in which they are best proved."""

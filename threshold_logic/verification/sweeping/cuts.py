@@ -56,9 +56,9 @@ def equal_on_a_cut(
     while True:
         chosen, growth = _next_leaf(nodes, leaves, width)
         last = chosen == NONE or depth == deepest or width + growth > _MOST_OPEN
-        if (last or growth > 0) and depth > 0 and width <= widest:
-            if _same_tables(nodes, node, other, lists, width, depth, tables):
-                return True
+        is_narrowest = (last or growth > 0) and depth > 0 and width <= widest
+        if is_narrowest and _same_tables(nodes, node, other, lists, width, depth, tables):
+            return True
         if last:
             return False
         opened = leaves[chosen]

@@ -11,6 +11,7 @@ from .graph import Words
 from .signatures import WORDS
 
 _MOST_KEPT = 64  # octets, of eight rows each
+_SCATTERED = 7  # from this rarity on, a word seldom has two ones
 _ALL_ROWS_BUT_ONE = 2 << np.arange(63, dtype=np.uint64)[:, None]
 
 
@@ -36,7 +37,8 @@ class Patterns:
         batch, rarity = self._parents(WORDS), self._sources.bit_length()
         spliced = (batch[:, :2] ^ batch[:, 2:4]) & self._runs(rarity - 1, 2)
         changed = self._sparse(max(1, rarity - 5), 3), self._sparse(max(1, rarity - 3), 3)
-        return batch ^ np.hstack([spliced, *changed])
+        batch ^= np.hstack([spliced, *changed])
+        return batch
 
     def around(self, assignments: Sequence[Assignment]) -> Words:
         """Up to WORDS partial rows, each as it is and with about one of its values flipped."""
@@ -70,8 +72,15 @@ class Patterns:
 
     def _sparse(self, rarity: int, words: int) -> Words:
         """Bits that are 1 with probability 2^-rarity."""
-        draws = self._random.bit_generator.random_raw((rarity, self._sources, words))
-        bits: Words = np.bitwise_and.reduce(draws)
+        shape = self._sources, words
+        if rarity < _SCATTERED:
+            bits: Words = np.bitwise_and.reduce(
+                self._random.bit_generator.random_raw((rarity, *shape))
+            )
+            return bits
+        bits = np.zeros(shape, np.uint64)
+        ones = self._random.integers(64 * bits.size, size=64 * bits.size >> rarity, dtype=np.uint64)
+        bits.flat[ones >> 6] = 1 << (ones & 63)
         return bits
 
     def _runs(self, rarity: int, words: int) -> Words:

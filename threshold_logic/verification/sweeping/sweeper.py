@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..deadline import Deadline
@@ -56,21 +57,22 @@ class Sweeper:
         self._counterexamples: list[Assignment] = []
         self._setbacks: Counter[int] = Counter()  # per class, since its last success
 
-    def run(self) -> None:
-        """Sweep every node once, then try the pairs of outputs that remain."""
-        self._sweep()
+    def run(self) -> Iterator[None]:
+        """Sweep every node once, then try the pairs of outputs that remain; yield now and then."""
+        yield from self._sweep()
         self._refine()
         self._classes.compact()
         self._solver, self._questions = Solver(self._classes, self._deadline), 0
-        self._try_outputs()
+        yield from self._try_outputs()
         self._classes.compact()
+        yield
 
-    def _sweep(self) -> None:
+    def _sweep(self) -> Iterator[None]:
         nodes, (tries, leaves, inner_nodes, _) = self._classes.nodes, self._effort
         scratch = empty_table(nodes), cut_lists(), cut_tables()
         node, step = self._classes.source_count + 1, _ROWS_A_STEP >> leaves
         while node < len(nodes):
-            self._deadline.check()
+            yield
             stop = min(node + step, len(nodes))
             node, twin = sweep_nodes(nodes, *scratch, node, stop, tries, leaves, inner_nodes, True)
             if twin != NONE and self._settle(node, twin):
@@ -95,14 +97,16 @@ class Sweeper:
             return bool(only_twin)
         return True
 
-    def _try_outputs(self) -> None:
+    def _try_outputs(self) -> Iterator[None]:
         pairs = self._classes.pairs
         for index in self._classes.shallowest_first():
-            differ = self._differ(*pairs[index].tolist(), NONE)
+            a, b = pairs[index].tolist()
+            differ = self._differ(a, b, NONE)
             if differ:
                 raise RowFound(self._solver.row())
             if differ is not None:
-                pairs[index] = 0
+                self._classes.mark_proved(index)
+            yield
 
     def _differ(self, a: int, b: int, group: int) -> bool | None:
         """The solver's answer. A group that it keeps failing on is asked about ever less."""

@@ -1,0 +1,129 @@
+"""Each method of proof on its own, with the shortcuts off, against truth tables."""
+
+import math
+import random
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import threshold_logic as tl
+from threshold_logic import blocks, strategies
+from threshold_logic.core.draft import Draft
+from threshold_logic.verification import search
+from threshold_logic.verification.sweeping import patterns, portfolio, sweeper
+
+METHODS = ["_sweeps", "_solver_alone", "_diagrams"]
+
+
+def zeros(self):
+    return np.zeros((self._sources, patterns.WORDS), np.uint64)
+
+
+@contextmanager
+def only(method, blind=True):
+    """Leave one method on. Blind simulation proposes every pair, so that it must do the work."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(search, "is_tiny", lambda _: False)
+        patch.setattr(search, "_MOST_SMALL_NODES", math.inf if method == "small" else -1)
+        patch.setattr(search, "_SMALL_CONFLICTS", math.inf)
+        patch.setattr(portfolio, "_FIRST_STEPS", 0)
+        patch.setattr(portfolio, "_LATER_STEPS", (1 << 14, 1 << 20))
+        patch.setattr(portfolio, "_can_afford_every_row", lambda *_: method == "every row")
+        for other in set(METHODS) - {method}:
+            patch.setattr(portfolio, other, lambda *_: iter(()))
+        if method != "_sweeps":
+            patch.setattr(portfolio, "sweep_light_edits", lambda *_: None)
+        if blind:
+            patch.setattr(patterns.Patterns, "fresh", zeros)
+            patch.setattr(patterns.Patterns, "bred", zeros)
+        yield
+
+
+def assert_every_method_agrees_with_the_tables(f, g):
+    expected = "equivalent" if tl.truth_table(f) == tl.truth_table(g) else "different"
+    for method in *METHODS, "every row", "small":
+        with only(method):
+            assert tl.check_equivalence(f, g).status == expected, method
+    with only("_sweeps", blind=False):
+        assert tl.check_equivalence(f, g).status == expected
+
+
+@given(strategies.mutant_pairs(kinds="weight", min_inputs=3, min_gates=4))
+def test_one_weight_mutants(pair):
+    assert_every_method_agrees_with_the_tables(*pair)
+
+
+@given(strategies.equivalent_pairs(min_inputs=3, min_gates=4), st.data())
+def test_restructured_circuits_and_their_mutants(pair, data):
+    assert_every_method_agrees_with_the_tables(*pair)
+    assert_every_method_agrees_with_the_tables(pair[0], data.draw(strategies.mutants(pair[1])))
+
+
+def with_one_row_flipped(circuit, seed):
+    """A copy with an inner gate inverted on one row, which an output may or may not show."""
+    generator, structure, draft = random.Random(seed), circuit.structure, Draft()
+    literals = [draft.input(name) for name in circuit.inputs]
+    row = draft.and_([literal ^ generator.getrandbits(1) for literal in literals])
+    victim = generator.randrange(len(structure.gates))
+    for index, (gate, fanins) in enumerate(structure.wired_gates()):
+        literal = draft.gate([literals[f] for f in fanins], gate.weights, gate.threshold)
+        literals.append(draft.xor(literal, row) if index == victim else literal)
+    for name, node in zip(circuit.outputs, structure.output_nodes, strict=True):
+        draft.output(name, literals[node])
+    return draft.build()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_fault_on_one_row_of_a_wide_cut(seed):
+    adder = blocks.adder(7, objective="gates")
+    other = with_one_row_flipped(blocks.adder(7, max_weight=7, lookahead=True), seed)
+    assert_every_method_agrees_with_the_tables(adder, other)
+
+
+def as_and_or_not(circuit, tmp_path):
+    tl.write(circuit, tmp_path / "copy.aig")
+    return tl.read(tmp_path / "copy.aig")
+
+
+def test_cuts_alone_prove_a_rewritten_multiplier(tmp_path, monkeypatch):
+    multiplier = blocks.multiplier(24, max_weight=3)
+    monkeypatch.setattr(sweeper.Solver, "solve", None)
+    assert tl.check_equivalence(multiplier, as_and_or_not(multiplier, tmp_path))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_adders_past_the_reach_of_tables(method):
+    ripple, lookahead = blocks.adder(16, objective="gates"), blocks.adder(16, max_weight=7)
+    with only(method, blind=False):
+        assert tl.check_equivalence(ripple, lookahead)
+        assert not tl.check_equivalence(ripple, with_one_row_flipped(ripple, seed=1))
+
+
+def test_parity_in_another_order():
+    names = [f"x{i}" for i in range(150)]
+    assert tl.check_equivalence("^".join(names), "^".join(random.Random(0).sample(names, 150)))
+
+
+def test_a_wide_gate_against_a_tree_in_another_order():
+    names = [f"x{i}" for i in range(40)]
+    first, second = ", ".join(names[::2]), ", ".join(names[1::2])
+    split = " | ".join(f"atleast({k}, {first}) & atleast({20 - k}, {second})" for k in range(21))
+    with only("_diagrams", blind=False):
+        assert tl.check_equivalence(f"atleast(20, {', '.join(names)})", split)
+
+
+def test_depth_is_no_obstacle():
+    def chain(order):
+        draft = Draft()
+        inputs, last = [draft.input(f"x{i}") for i in range(1500)], 1
+        for position in order:
+            last = draft.and_([last, inputs[position]])
+        draft.output("y", last)
+        return draft.build()
+
+    assert tl.check_equivalence(chain(range(1500)), chain(reversed(range(1500))))
+    result = tl.check_equivalence(chain(range(1500)), chain(reversed(range(1, 1500))))
+    assert list(result.counterexample.values()) == [0] + [1] * 1499
