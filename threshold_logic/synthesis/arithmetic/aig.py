@@ -26,13 +26,17 @@ class Aig(LogicNetwork):
         """The literal that is 1 when two or three of the operands are."""
         return self.or_(self.and_(a, b), self.and_(self.or_(a, b), c))
 
+    def parity(self, a: int, b: int, c: int) -> int:
+        """The XOR of the operands."""
+        return self.xor(a, self.xor(b, c))
+
     def conjunction(self, *literals: int) -> int:
         """The AND of the operands."""
         return self.all_of(literals)
 
     def add_if(self, enable: int, a: int, b: int, c: int) -> int:
         """A multiplexer between `a ^ b ^ c` and `a`."""
-        return self.or_(self.and_(enable, self.xor(a, self.xor(b, c))), self.and_(enable ^ 1, a))
+        return self.or_(self.and_(enable, self.parity(a, b, c)), self.and_(enable ^ 1, a))
 
 
 Recipe: TypeAlias = tuple[Callable[..., int], tuple[int, ...]]  # a method of Aig, and its operands

@@ -20,6 +20,16 @@ class Definition(NamedTuple):
     operands: Operands
     inverse: int = 0
 
+    def table(self, tables: dict[int, int], ones: int) -> int:
+        """Its truth table, from those of its operands' nodes."""
+        a, b, *more = (tables[x >> 1] ^ ones if x & 1 else tables[x >> 1] for x in self.operands)
+        if self.operation == AND:
+            return a & b ^ ones if self.inverse else a & b
+        c = more[0] if more else 0
+        if self.operation == XOR:
+            return a ^ b ^ c
+        return a & b | (a | b) & c if self.operation == MAJORITY else c ^ a & (b ^ c)
+
 
 @dataclass(eq=False)
 class Cell:
@@ -53,7 +63,12 @@ class Cover(NamedTuple):
 
 def cover_with_cells(opened: Opened, matches: Matches) -> Cover:
     """Define each needed node, by a cell's operation where there is one, and pair them up."""
-    definitions = _needed_definitions(opened, matches)
+    cuts = [x for found in matches.majorities.values() for x in found]
+    # Not every majority that a cut finds is needed, so the sums choose again among those that are.
+    first = _needed_definitions(opened, matches, cuts)
+    definitions = _needed_definitions(
+        opened, matches, [d.operands for d in first.values() if d.operation == MAJORITY]
+    )
     cells = _paired(definitions)
     readers = _readers(opened, definitions, cells)
     cells += _and_steps(definitions, cells, readers)
@@ -64,10 +79,12 @@ def _leaves(operands: Operands) -> Operands:
     return tuple([literal >> 1 for literal in operands])
 
 
-def _needed_definitions(opened: Opened, matches: Matches) -> dict[int, Definition]:
+def _needed_definitions(
+    opened: Opened, matches: Matches, carries: list[Operands]
+) -> dict[int, Definition]:
     aig = opened.aig
     summed = {_leaves(operands) for found in matches.xors.values() for operands in found}
-    carried = {_leaves(operands) for found in matches.majorities.values() for operands in found}
+    carried = set(map(_leaves, carries))
 
     def define(node: int) -> Definition:
         if found := matches.majorities.get(node):

@@ -16,7 +16,7 @@ from .aig import Aig, Opened
 Ints: TypeAlias = "array[int]"
 Operands: TypeAlias = tuple[int, ...]
 
-_CUTS = 12  # per node, with the node itself as the first
+_CUTS = 24  # per node, with the node itself as the first
 _STRETCH = 1 << 16  # nodes between two chances for Ctrl-C
 _WORTH_COMPILING = 3000  # nodes
 

@@ -14,6 +14,8 @@ from .matching import match_cuts
 from .ordering import Step, build_order, find_choosers, note_choices
 from .regrouping import regroup_ands
 from .rippling import ripple_carries
+from .symmetry import find_sum_functions
+from .twins import merge_twins, missing_partners
 
 
 class Recognised(NamedTuple):
@@ -23,7 +25,6 @@ class Recognised(NamedTuple):
     cover: Cover
     operands: dict[int, list[int]]  # for each node that stays, the literals that it reads
     order: list[Step]
-    inner: set[int]  # the nodes that vanish into heaps
 
     @property
     def heaps(self) -> list[Heap]:
@@ -41,8 +42,12 @@ def recognise(circuit: Circuit) -> Recognised:
 
 def normalised(circuit: Circuit) -> tuple[Opened, Cover]:
     """The circuit with its carries in ripple form, covered by adder cells."""
-    opened, matches = match_cuts(regroup_ands(open_circuit(circuit)))
+    opened, matches = match_cuts(merge_twins(regroup_ands(open_circuit(circuit))))
     opened, matches = match_cuts(ripple_carries(opened, matches))
+    for _ in range(2):
+        if not (partners := missing_partners(opened, matches)):
+            break
+        opened, matches = match_cuts(opened.rewritten(partners))
     return opened, cover_with_cells(opened, matches)
 
 
@@ -54,8 +59,29 @@ def _recognise(circuit: Circuit) -> Recognised:
     taken = inner | {literal >> 1 for heap in heaps for literal in heap.outputs()}
     operands = {n: list(d.operands) for n, d in cover.definitions.items() if n not in taken}
     operands |= {opened.literals[box] >> 1: opened.fanins(box) for box in opened.boxes}
-    found = Recognised(opened, cover, operands, build_order(operands, heaps, fresh), inner)
+    functions = find_sum_functions(cover, heaps, set(operands), opened.roots())
+    for function in functions:
+        del operands[function.node]
+    _, kept = _needed(opened, operands, heaps + [f.heap(kept=set()) for f in functions])
+    operands, heaps = _needed(opened, operands, heaps + [f.heap(set(kept)) for f in functions])
+    found = Recognised(opened, cover, operands, build_order(operands, heaps, fresh))
     choosers = find_choosers(cover)
     for heap in found.heaps:
         note_choices(heap, cover, choosers)
     return found
+
+
+def _needed(
+    opened: Opened, operands: dict[int, list[int]], heaps: list[Heap]
+) -> tuple[dict[int, list[int]], list[Heap]]:
+    """The nodes and the heaps that the outputs depend on."""
+    owner = {literal >> 1: heap for heap in heaps for literal in heap.outputs()}
+    needed: set[Step] = set()
+    stack = opened.sinks()
+    while stack:
+        node = stack.pop() >> 1
+        if (step := owner.get(node, node)) not in needed:
+            needed.add(step)
+            stack += step.inputs() if isinstance(step, Heap) else operands.get(step, ())
+    nodes = {node: literals for node, literals in operands.items() if node in needed}
+    return nodes, [heap for heap in heaps if heap in needed]

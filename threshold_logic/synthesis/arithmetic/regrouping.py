@@ -9,20 +9,21 @@ from __future__ import annotations
 from collections import Counter
 from itertools import combinations
 
-from .aig import Aig, Opened
+from .aig import Aig, Opened, Recipe
 
 _MOST_OPERANDS = 6
 
 
 def regroup_ands(opened: Opened) -> Opened:
     """The same circuit on a network whose wide ANDs reuse other nodes where they can."""
-    aig = opened.aig
-    roots = opened.roots()
+    opened = opened.rewritten({})  # a copy, to which XORs are added
+    aig, roots = opened.aig, opened.roots()
     live = aig.cone(roots)
     reads = Counter([*roots, *(aig.left[n] for n in live), *(aig.right[n] for n in live)])
     reads.update(roots)  # so that none counts as private
     existing = {(aig.left[node], aig.right[node]): 2 * node for node in live}
-    recipes = {}
+    existing |= _hidden_xors(aig, existing)
+    recipes: dict[int, Recipe] = {}
     for node in live:
         operands, own = [aig.left[node], aig.right[node]], {2 * node}
         for x in operands:  # it grows
@@ -35,6 +36,15 @@ def regroup_ands(opened: Opened) -> Opened:
             if len(grouped := _grouped(leaves, own, existing)) < len(leaves):
                 recipes[node] = Aig.conjunction, grouped
     return opened.rewritten(recipes)
+
+
+def _hidden_xors(aig: Aig, existing: dict[tuple[int, int], int]) -> dict[tuple[int, int], int]:
+    """Add the XORs of which only the two halves exist."""
+    xors = {}
+    for (a, b), both in existing.items():
+        if both < (neither := existing.get((a ^ 1, b ^ 1), 0)):
+            xors[both ^ 1, neither ^ 1] = aig.and_(both ^ 1, neither ^ 1)
+    return xors
 
 
 def _grouped(
