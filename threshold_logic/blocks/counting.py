@@ -94,6 +94,8 @@ def symmetric(counts: Iterable[int], n: int, *, max_weight: int | None = None) -
     chosen = {_checked_ones(count, len(bits), "a count") for count in counts}
     changes = changes_of([count in chosen for count in range(len(bits) + 1)])
     check_wires(len(changes) // 2 * min(len(bits), max_weight or n), "Give a smaller max_weight")
+    if sums.style.holds(len(bits) + 1, len(bits)):
+        sums.style = sums.style._replace(radix=len(bits))  # depth 2 for parity too
     return finish(sums, y=sum_function(sums, [bits], changes))
 
 

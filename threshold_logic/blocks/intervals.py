@@ -29,6 +29,8 @@ def sum_function(sums: Sums, columns: Columns, changes: Sequence[int]) -> int:
         return sum_function(sums, columns, changes[1:]) ^ 1
     if len(changes) == 1:
         return columns_reach(sums, columns, changes[0])
+    if total > 3 and len(changes) == total and sums.style.radix == 1:  # parity
+        return add_columns(sums, columns, 1)[0]
     starts, ends = [*changes[::2], total + 1], changes[1::2]
     if sums.style.holds(total + 1, len(terms) + len(ends)):
         moves = [
