@@ -36,10 +36,17 @@ class Side(NamedTuple):
 
 @jit
 def run_stretch(
-    code: int, slots: int, width: int, source: Side, sink: Side, start: int, stop: int, stream: int
+    program: Any,
+    memory: Any,
+    width: int,
+    source: Side,
+    sink: Side,
+    stream: int,
+    start: int,
+    stop: int,
 ) -> None:
     """Simulate rows `start` to `stop`. If either side is PACKED, they are whole strips."""
-    row = start
+    code, slots, row = _address(program), _address(memory), start
     while row < stop:
         count = 1 if source.layout == CYCLES else min(8 * width, stop - row)
         size = (count + 8 * STRIP_BYTES - 1) // (8 * STRIP_BYTES) * STRIP_BYTES

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,8 +37,9 @@ class Program:
     """Computes some literals of a network. One program serves any number of threads."""
 
     def __init__(self, network: LogicNetwork, literals: Sequence[int]) -> None:
-        self._inputs, self._outputs = network.source_count, len(literals)
-        steps = list_steps(*simplified_cover(graph_of(network, literals)))
+        self.inputs, self.outputs = network.source_count, len(literals)
+        graph = graph_of(network, literals)
+        steps = list_steps(*simplified_cover(graph))
         links = link(steps)
         # Output by output suits trees, and the netlist's own order suits arrays.
         as_written = np.flatnonzero(steps.tape[steps.starts[:-1]] != LOAD).astype(np.int32)
@@ -47,99 +48,87 @@ class Program:
             assemble(steps, links, order_for(steps, links, goals))
             for goals in (stores, stores[::-1].copy(), as_written)
         ]
-        self._code, self._slots = min(programs, key=lambda program: program[1])
+        self.code, self.slots = min(programs, key=lambda program: program[1])
         self._steps = max(1, len(steps.starts) - 1)
-        self._moves = max(1, len(steps.tape) - self._steps)  # slots read and written, roughly
+        # The work, in slots read or written. A counter's operand takes as long as two.
+        self._moves = max(1, len(steps.tape) - self._steps + len(graph.counted))
 
     def run(self, words: NDArray[np.uint64], threads: int) -> NDArray[np.uint64]:
         """From (inputs, words), each row contiguous, to (outputs, words)."""
         count = words.shape[1]
         if 8 * count < STRIP_BYTES:
             return self.run(_padded(words), 1)[:, :count].copy()
-        return self._to_packed(PACKED, words, 0, count, threads)
+        return self._to_packed(_Data(PACKED, words), count, threads)
 
     def sweep(self, first_word: int, count: int, threads: int) -> NDArray[np.uint64]:
         """Some words of the truth table, as (outputs, words)."""
         if 8 * count < STRIP_BYTES:
             return self.sweep(first_word, STRIP_BYTES // 8, 1)[:, :count].copy()
-        return self._to_packed(COUNTING, _NO_BYTES, first_word, count, threads)
+        return self._to_packed(_Data(COUNTING, _NO_BYTES, first_word), count, threads)
 
     def run_rows(self, rows: NDArray[np.bool_], result: NDArray[np.bool_], threads: int) -> None:
         """Fill (rows, outputs) from (rows, inputs). `result` is contiguous."""
-        layout, data = ROWS, rows
-        if not rows.flags.c_contiguous:
-            if rows.strides[0] == 1:  # stored by column, as data frames are
-                layout, data = PACKED, _padded(np.packbits(rows.T, axis=1, bitorder="little"))
-            else:
-                data = np.ascontiguousarray(rows)
-        width = self._width(len(rows), staged=self._inputs + self._outputs)
-
-        def worker() -> Callable[[int, int], None]:
-            source = _side(layout, self._inputs, data, width)
-            return self._runner(width, source, _side(ROWS, self._outputs, result, width))
-
-        self._share(worker, len(rows), width, threads)
+        if rows.strides[0] == 1 and not rows.flags.c_contiguous:  # by column, as in a data frame
+            source = _Data(PACKED, _padded(np.packbits(rows.T, axis=1, bitorder="little")))
+        else:
+            source = _Data(ROWS, np.ascontiguousarray(rows))
+        self._share(source, _Data(ROWS, result), len(rows), threads)
 
     def run_cycles(
         self, rows: NDArray[np.bool_], result: NDArray[np.bool_], state: Sequence[int]
     ) -> list[int]:
         """Fill (cycles, outputs) from contiguous (cycles, inputs), and return the last state."""
-        source = _side(CYCLES, self._inputs, rows, STRIP_BYTES)
-        latches = source.stage[rows.shape[1] : self._inputs, 0]
+        worker = _Worker(self, STRIP_BYTES, _Data(CYCLES, rows), _Data(CYCLES, result))
+        latches = worker.source.stage[rows.shape[1] : self.inputs, 0]
         latches[:] = state
-        run = self._runner(STRIP_BYTES, source, _side(CYCLES, self._outputs, result, STRIP_BYTES))
-        step = max(1, _BYTES_PER_TASK // (4 * STRIP_BYTES * self._moves))
-        share_out(lambda: run, _stretches(len(rows), step), 1)
+        share_out([worker], len(rows), 1, _BYTES_PER_TASK // (4 * STRIP_BYTES * self._moves))
         return [int(word) & 1 for word in latches]
 
-    def _to_packed(
-        self, layout: int, data: NDArray[Any], first_word: int, count: int, threads: int
-    ) -> NDArray[np.uint64]:
-        result = _aligned(8 * self._outputs * count).view(np.uint64).reshape(self._outputs, count)
-        stream = result.nbytes >= _STREAMING_BYTES and 8 * count % LINE_BYTES == 0
-        width = self._width(64 * count, staged=0 if layout == PACKED else self._inputs)
-
-        def worker() -> Callable[[int, int], None]:
-            source = _side(layout, self._inputs, data, width, first_word)
-            return self._runner(width, source, _side(PACKED, self._outputs, result, width), stream)
-
-        self._share(worker, 64 * count // _STRIP_ROWS * _STRIP_ROWS, width, threads)
-        if 64 * count % _STRIP_ROWS:  # the last strip overlaps the one before it
-            worker()(64 * count - _STRIP_ROWS, 64 * count)
+    def _to_packed(self, source: _Data, count: int, threads: int) -> NDArray[np.uint64]:
+        result = _aligned(8 * self.outputs * count).view(np.uint64).reshape(self.outputs, count)
+        sink, rows = _Data(PACKED, result), 64 * count
+        self._share(source, sink, rows - rows % _STRIP_ROWS, threads)
+        if rows % _STRIP_ROWS:  # the last strip overlaps the one before it
+            _Worker(self, STRIP_BYTES, source, sink)(rows - _STRIP_ROWS, rows)
         return result
 
-    def _width(self, rows: int, staged: int) -> int:
-        """The bytes of a slot: what fits the cache, unless dispatch would then dominate."""
-        width = max(
-            _CACHE_BYTES // max(1, self._slots + staged),
-            _BYTES_PER_DISPATCH * self._steps // self._moves,
-        )
-        width = min(width, _WIDEST, _MOST_SLOT_BYTES // max(1, self._slots + staged))
-        return STRIP_BYTES * max(1, min(width // STRIP_BYTES, -(-rows // _STRIP_ROWS)))
-
-    def _runner(
-        self, width: int, source: Side, sink: Side, stream: bool = False
-    ) -> Callable[[int, int], None]:
-        slots = _aligned(self._slots * width)
-
-        def run(start: int, stop: int) -> None:
-            addresses = self._code.ctypes.data, slots.ctypes.data
-            run_stretch(*addresses, width, source, sink, start, stop, int(stream))
-
-        return run
-
-    def _share(
-        self, worker: Callable[[], Callable[[int, int], None]], rows: int, width: int, threads: int
-    ) -> None:
+    def _share(self, source: _Data, sink: _Data, rows: int, threads: int) -> None:
+        staged = self.inputs * (source.layout != PACKED) + self.outputs * (sink.layout != PACKED)
+        width = self._width(rows, max(1, self.slots + staged))
         block_bytes, blocks = self._moves * width, -(-rows // (8 * width))
         threads = max(1, min(threads, blocks, blocks * block_bytes // _BYTES_PER_THREAD))
-        fair_share = blocks if threads == 1 else blocks // (16 * threads)
-        step = 8 * width * max(1, min(fair_share, _BYTES_PER_TASK // block_bytes))
-        share_out(worker, _stretches(rows, step), threads)
+        workers = [_Worker(self, width, source, sink) for _ in range(threads)]
+        share_out(workers, rows, 8 * width, _BYTES_PER_TASK // block_bytes)
+
+    def _width(self, rows: int, signals: int) -> int:
+        """The bytes of a slot: what fits the cache, unless dispatch would then dominate."""
+        width = max(_CACHE_BYTES // signals, _BYTES_PER_DISPATCH * self._steps // self._moves)
+        width = min(width, _WIDEST, _MOST_SLOT_BYTES // signals)
+        return STRIP_BYTES * max(1, min(width // STRIP_BYTES, -(-rows // _STRIP_ROWS)))
 
 
-def _stretches(rows: int, step: int) -> list[tuple[int, int]]:
-    return [(start, min(start + step, rows)) for start in range(0, rows, step)]
+class _Data(NamedTuple):
+    layout: int
+    array: NDArray[Any]
+    first_word: int = 0
+
+
+class _Worker:
+    """One thread's memory for a job. Call it with the rows to start and stop at."""
+
+    def __init__(self, program: Program, width: int, source: _Data, sink: _Data) -> None:
+        # The kernel knows the arrays by address only, and may still run after a Ctrl-C.
+        self._kept_alive = source, sink
+        self.source = _side(source, program.inputs, width)
+        aligned = sink.array.strides[0] % LINE_BYTES == 0
+        stream = sink.layout == PACKED and aligned and sink.array.nbytes >= _STREAMING_BYTES
+        self._arguments = (
+            *(program.code, _aligned(program.slots * width), width),
+            *(self.source, _side(sink, program.outputs, width), int(stream)),
+        )
+
+    def __call__(self, start: int, stop: int) -> None:
+        run_stretch(*self._arguments, start, stop)
 
 
 def _aligned(size: int) -> NDArray[np.uint8]:
@@ -156,7 +145,8 @@ def _padded(columns: NDArray[Any]) -> NDArray[Any]:
     return result
 
 
-def _side(layout: int, ports: int, array: NDArray[Any], width: int, first_word: int = 0) -> Side:
+def _side(data: _Data, ports: int, width: int) -> Side:
+    layout, array, first_word = data
     staged = 0 if layout == PACKED else -(-ports // TILE_COLUMNS) * TILE_COLUMNS
     # An odd number of lines per port spreads a tile's columns over the cache's sets.
     stage = _aligned(staged * (width + LINE_BYTES)).view(np.int64)
