@@ -144,6 +144,10 @@ def test_convert_keeps_dont_cares_and_cuts_latches_on_request(tmp_path):
     assert tl.read("q.th").outputs == ("q", "q_next")
 
 
+def test_convert_to_standard_output():
+    assert convert("a & b", "-", "--to", "bench").stdout.endswith("y = AND(a, b)\n")
+
+
 def test_convert_reports_the_place_and_keeps_the_target(tmp_path):
     (tmp_path / "bad.bench").write_text("OUTPUT(y)\ny = OR(typo)")
     (tmp_path / "out.v").write_text("old")

@@ -127,6 +127,7 @@ MISTAKES = [
     ("bench", BENCH + "y = OR(a)\ndead = OR(typo)", "6: nothing drives net 'typo'"),
     ("bench", BENCH + "y = OR(p)\np = NOT(r)\nq = OR(p)\nr = OR(q)", "6: there is a combinational"
      " loop through p, q, r"),
+    ("bench", BENCH + "p = BUFF(typo)\nq = BUFF(p)\ny = NOT(q)", "5: nothing drives net 'typo'"),
     ("bench", b"INPUT(a)\n# caf\xe9", "2: the file is not UTF-8 text"),
     ("blif", BLIF + ".names a b y\n111 1", "5: row has 3 columns but 'y' has 2 inputs"),
     ("blif", BLIF + ".names a b y\n1x 1", "5: a row holds 0, 1 and -, not '1x'"),
@@ -164,6 +165,7 @@ MISTAKES = [
     ("aag", "aag 2 1 0 1 0\n2\n2\n4 2 2\n", "4: expected a symbol"),
     ("aag", "aag 2 2 0 0 0\n2\n4\ni0 a\ni1 a\n", "5: two inputs are called 'a'"),
     ("aag", "aag 1 1 0 0 0\n2\ni1 a\n", "3: symbol i1 is repeated, or past the header's count"),
+    ("aig", "aig 1 1 0 1 0\r\n2\r\n", "1: a binary file's line endings were changed"),
     ("aig", "aig 4 2 0 1 1\n6\n\x02\x02", "1: in a binary header, M must equal I + L + A"),
     ("aig", "aig 3 2 0 1 1\n6\n\x00\x02", "3: AND gate 6 (byte 17) is damaged"),
     ("aig", "aig 1 1 0 1 0\n2\ni0 nam", "3: the file is cut off in its symbol table"),

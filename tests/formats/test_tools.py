@@ -111,6 +111,33 @@ def test_yosys_reads_ours_and_we_read_its(latches, tmp_path):
         assert_same_by_name(tl.read(path), circuit)
 
 
+BEHAVIOURAL = """
+module sub(input [3:0] a, b, output [4:0] s, output [7:0] p); assign s = a + b, p = a * b; endmodule
+module top(input clk, enable, input [3:0] a, b, output reg [1:0] y = 0, output z);
+  wire [4:0] s; wire [7:0] p; sub u(a, b, s, p);
+  always @(posedge clk) if (enable) y <= y + s[2:1];
+  assign z = p[2];
+endmodule
+"""
+
+
+def test_the_yosys_command_that_our_refusal_gives_works(tmp_path):
+    (tmp_path / "in.v").write_text(BEHAVIOURAL)
+    with pytest.raises(tl.ParseError) as caught:
+        tl.read(tmp_path / "in.v")
+    script = caught.value.message.split("'")[-2] + "; write_verilog out.v"
+    run_tool("yosys", "-q", "-p", script, "in.v", folder=tmp_path)
+    rng, y, rows, expected = random.Random(1), 0, [], []
+    for _ in range(60):
+        a, b, enable = rng.randrange(16), rng.randrange(16), rng.randrange(2)
+        bits = {f"{n}[{i}]": v >> i & 1 for n, v in (("a", a), ("b", b)) for i in range(4)}
+        rows.append({"enable": enable, **bits})
+        expected.append({"y[0]": y & 1, "y[1]": y >> 1, "z": a * b >> 2 & 1})
+        y = (y + enable * ((a + b) >> 1)) % 4
+    for name in ("out.blif", "out.v"):
+        assert list(clocked(tl.read(tmp_path / name), rows)) == expected
+
+
 def icarus(design, inputs, outputs, rows, folder, clock=""):
     """What the module `top` puts out on each row."""
     pins = [f"x[{i}]" for i in range(inputs)] + [f"y[{i}]" for i in range(outputs)]

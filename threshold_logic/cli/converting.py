@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from typing import Annotated
 
 import typer
@@ -17,7 +18,7 @@ def convert_command(
         typer.Argument(
             metavar="TARGET",
             help="The file to write: .aag .aig .bench .blif .csv .graphml .json .onnx .pla .th "
-            "or .v, with .gz after it to compress.",
+            "or .v, with .gz after it to compress; or - for standard output, with --to.",
             show_default=False,
         ),
     ],
@@ -44,17 +45,23 @@ def convert_command(
     The formats follow the suffixes. If anything fails, TARGET is left as it was.
     """
     from ..convert import as_function
+    from ..core import Circuit
     from ..formats import is_netlist_path, write
-    from ..formats.registry import TABLE_FORMATS, as_circuit, as_table, format_of, load
+    from ..formats.registry import TABLE_FORMATS, as_circuit, as_table, file_bytes, format_of, load
 
     kind = format_of(target, target_format)  # refuse a bad target before a long read
     if source_format or top or outputs or (is_netlist_path(source) and os.path.isfile(source)):
         is_csv = format_of(source, source_format) == "csv"
         columns = inputs if is_csv else None
         contents = load(source, format=source_format, top=top, inputs=columns, outputs=outputs)
-        keeps_dont_cares = kind in TABLE_FORMATS and not combinational
+        keeps_dont_cares = kind in TABLE_FORMATS and not isinstance(contents, Circuit)
         form = as_table(contents) if keeps_dont_cares else as_circuit(contents)
         function = as_function(form, inputs=inputs)
     else:
         function = load_function(source, inputs=inputs, dialect=dialect)
-    write(function.circuit.combinational() if combinational else function, target, format=kind)
+    if combinational and function.table is None:
+        function = as_function(function.circuit.combinational())
+    if target == "-":
+        sys.stdout.buffer.writelines(file_bytes(function, kind, "top"))
+    else:
+        write(function, target, format=kind)

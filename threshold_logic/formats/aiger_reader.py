@@ -49,6 +49,8 @@ class _Reader:
 
     def read_binary(self) -> Circuit:
         self._read_header(b"aig")
+        if self.data[: self.stream.tell()].endswith(b"\r\n"):
+            raise self._error("a binary file's line endings were changed; copy it again as binary")
         if self.variables != self.inputs + self.latches + self.ands:
             raise self._error("in a binary header, M must equal I + L + A")
         latches = self._rows(self.latches, "a latch", 1, 2)

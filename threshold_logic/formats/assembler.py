@@ -6,8 +6,8 @@ from threshold_logic.core import Circuit, ParseError
 from threshold_logic.core.text import name_list
 
 from .names import distinct_names
-from .netlist import Net, Netlist, local_name, quoted
-from .operations import not_
+from .netlist import UNKNOWN, Net, Netlist, local_name, quoted
+from .operations import buffer, not_
 from .pairs import PairDraft
 
 
@@ -29,6 +29,7 @@ class _Assembler:
     def __init__(self, netlist: Netlist) -> None:
         self.netlist, self.draft = netlist, PairDraft()
         self._gathered: dict[Net, list[int]] = {}
+        self._dangling: dict[Net, tuple[Net, int | None]] = {}  # to the undriven net and its line
         self.literals: dict[Net, int] = {}
 
     def build(self, named: bool) -> Circuit:
@@ -52,7 +53,7 @@ class _Assembler:
         Every reader spends its time here, so inverters and pairs are spelled out.
         """
         cells, draft, literals = self.netlist.cells, self.draft, self.literals
-        find, pair, taken = literals.get, draft.pair, draft.names
+        find, pair, taken, dangling = literals.get, draft.pair, draft.names, self._dangling
         path: list[Net] = []  # the cells that wait, each for the next
         for net, (operation, operands, _) in cells.items():
             if net in literals:
@@ -74,8 +75,10 @@ class _Assembler:
                     if not path:
                         break
                     wanted = path.pop()
-                elif wanted not in cells:
-                    raise self._undriven(wanted, cells[net][2])
+                elif wanted not in cells or wanted in dangling:
+                    self._leave_dangling([*path, net], wanted)
+                    path.clear()
+                    break
                 elif len(path) > len(cells):
                     raise self._loop(path)
                 else:
@@ -95,12 +98,30 @@ class _Assembler:
         name = net if type(net) is str and net not in self.draft.names else None
         return operation(self.draft, wires, name), None
 
+    def _leave_dangling(self, path: list[Net], undriven: Net) -> None:
+        """Let other names for an undriven net be, until a gate or a port reads one.
+
+        Yosys leaves such names behind for the bits that it has optimised away.
+        """
+        cells = self.netlist.cells
+        if any(cells[net][0] is not buffer for net in path):
+            raise self._undriven(undriven, cells[path[-1]][2])
+        origin = self._dangling.get(undriven, (undriven, cells[path[-1]][2]))
+        self._dangling.update(dict.fromkeys(path, origin))
+
     def _literal(self, net: Net, line: int | None) -> int:
         if net not in self.literals:
             raise self._undriven(net, line)
         return self.literals[net]
 
     def _undriven(self, net: Net, line: int | None) -> ParseError:
+        net, line = self._dangling.get(net, (net, line))
+        if local_name(net) == UNKNOWN:
+            return self.netlist.error(
+                "an unknown or floating value (x or z) is used; write 0 or 1, as Yosys's "
+                "setundef -zero does",
+                line,
+            )
         return self.netlist.error(
             f"nothing drives net {quoted(net)}; check its spelling, make it an input, "
             "or see whether the file is cut off",

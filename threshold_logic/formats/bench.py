@@ -14,6 +14,7 @@ from . import operations
 from .assembler import assemble
 from .boolean import BooleanNets
 from .covers import lookup_table
+from .files import FileLimitError
 from .names import CONTROL, Naming
 from .netlist import FlipFlop, Netlist, Operation, quoted
 from .statements import line_blocks
@@ -104,7 +105,8 @@ def _operation(netlist: Netlist, kind: str, width: int, line: int) -> Operation:
     word = kind.lower()
     if lut := _LUT.fullmatch(word):
         if width > MAX_LUT_INPUTS:
-            raise netlist.error(f"a LUT has at most {MAX_LUT_INPUTS} inputs, not {width}", line)
+            message = f"a LUT has at most {MAX_LUT_INPUTS} inputs, not {width}"
+            raise FileLimitError(message, netlist.source, line)
         if (table := int(lut[1], 16)) >> (1 << width):
             raise netlist.error(f"the LUT has too many bits for {counted(width, 'input')}", line)
         return lookup_table(table, width)

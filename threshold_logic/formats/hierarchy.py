@@ -39,6 +39,12 @@ def named_top(models: Mapping[str, Netlist], top: str) -> str:
     return top
 
 
+def undefined(model: str) -> str:
+    """The message for a model that the file lacks."""
+    remedy = "run techmap and dffunmap in Yosys" if model[0] == "$" else "add it to this file"
+    return f"{quoted(model)} is used but not defined; {remedy}"
+
+
 def _copy_contents(flat: Netlist, model: Netlist, scope: int, path: str) -> None:
     for net, (operation, operands, line) in model.cells.items():
         flat.drive((scope, net), operation, [(scope, operand) for operand in operands], line)
@@ -78,9 +84,7 @@ def _check_expansion(models: Mapping[str, Netlist], top: str) -> None:
             if used in sizes:
                 continue
             if used not in models:
-                raise model.error(
-                    f"{quoted(used)} is used but not defined; add it to this file", line
-                )
+                raise model.error(undefined(used), line)
             if used in entered:
                 names = [step for step, _ in path]
                 chain = name_list([*names[names.index(used) :], used])

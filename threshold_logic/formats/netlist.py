@@ -17,6 +17,7 @@ MAX_PORTS = 2_000_000
 
 # A net that is text gives its name to its gate. Any other net is anonymous.
 Net: TypeAlias = Hashable
+UNKNOWN: Net = -1  # x and z, which nothing ever drives
 # Adds a cell's gates to a draft, from its operands' literals and a name; returns its literal.
 Operation: TypeAlias = Callable[[Draft, list[int], str | None], int]
 Cell: TypeAlias = tuple[Operation, Sequence[Net], int | None]  # the last is its line

@@ -6,6 +6,7 @@ from threshold_logic.core import LimitError, ThresholdLogicError
 from threshold_logic.core.exact import Number, exact, number_text
 from threshold_logic.core.limits import MAX_DIGITS
 
+from .files import FileLimitError
 from .netlist import Netlist, quoted
 
 
@@ -19,6 +20,8 @@ def read_number(value: object, netlist: Netlist, line: int) -> Number:
         )
     try:
         return exact(value, "a weight or threshold")
+    except LimitError as error:
+        raise FileLimitError(str(error), netlist.source, line) from None
     except ThresholdLogicError as error:
         raise netlist.error(str(error), line) from None
 

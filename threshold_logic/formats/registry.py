@@ -49,7 +49,7 @@ _PARSERS: dict[str, Callable[[str, str], Contents]] = {
     "pla": parse_pla,
     "th": parse_th,
 }
-_ALIASES = {"aiger": "aig", "verilog": "v", "sv": "v", "tsv": "csv"}
+_ALIASES = {"aiger": "aig", "verilog": "v", "sv": "v"}
 
 
 def is_netlist_path(text: str) -> bool:
@@ -222,15 +222,10 @@ def write(f: FunctionLike, path: PathLike, *, format: str | None = None) -> None
     ...     print(path.read_text().splitlines()[-2].strip())
     assign y = a + b + c > 2'd1;
     """
-    from threshold_logic.convert import compile
-
     if isinstance(f, os.PathLike) or (isinstance(f, str) and isinstance(path, Circuit)):
         raise InputTypeError("the circuit comes first and the path second: write(circuit, path)")
     name = path_text(path)
-    if (kind := format_of(name, format)) in TABLE_FORMATS:
-        write_table(f, name, format=kind)
-    else:
-        write_atomically(name, _circuit_bytes(compile(f), kind, _model_name(name)))
+    write_atomically(name, file_bytes(f, format_of(name, format), name))
 
 
 def write_table(f: FunctionLike, path: PathLike, *, format: str | None = None) -> None:
@@ -247,28 +242,34 @@ def write_table(f: FunctionLike, path: PathLike, *, format: str | None = None) -
     ...     path.read_text().split()
     ['a,y', '0,1', '1,-']
     """
+    if (kind := format_of(path_text(path), format)) not in TABLE_FORMATS:
+        raise InputError(f"a truth table is written as pla or csv, not {kind}; use write")
+    write(f, path, format=kind)
+
+
+def file_bytes(f: FunctionLike, kind: str, path: str) -> Iterable[bytes]:
+    """The pieces of a function's file. The path gives the model its name."""
     from threshold_logic.convert import as_function
 
-    name = path_text(path)
-    if (kind := format_of(name, format)) not in TABLE_FORMATS:
-        raise InputError(f"a truth table is written as pla or csv, not {kind}; use write")
     function = as_function(f)
+    if kind not in TABLE_FORMATS:
+        return _circuit_bytes(function.circuit, kind, _model_name(path))
     if (2 * len(function.inputs + function.outputs) << len(function.inputs)) > MAX_FILE_BYTES:
         raise LimitError(
             f"a row for each value of {len(function.inputs)} inputs is past the limit of "
             f"{MAX_FILE_BYTES >> 30} GiB for a file; write a netlist such as .blif instead"
         )
     table = function.table or as_table(function.circuit)
-    write_atomically(name, pla_bytes(table) if kind == "pla" else table_csv(table))
+    return pla_bytes(table) if kind == "pla" else table_csv(table)
 
 
-def _circuit_bytes(circuit: Circuit, kind: str, model: str) -> bytes | Iterable[bytes]:
+def _circuit_bytes(circuit: Circuit, kind: str, model: str) -> Iterable[bytes]:
     if kind in ("aag", "aig"):
         return aiger_bytes(circuit, binary=kind == "aig")
     if kind == "onnx":
         from threshold_logic.neural import onnx_bytes
 
-        return onnx_bytes(circuit)
+        return [onnx_bytes(circuit)]
     if kind == "v":
         from .verilog import verilog_lines
 

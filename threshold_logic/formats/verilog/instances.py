@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from threshold_logic.core.text import counted, name_list
 
+from ..hierarchy import undefined
 from ..netlist import Instance, Net, Netlist, quoted
 from .bits import ZERO, Logic
 from .meaning import evaluate
@@ -53,11 +54,7 @@ def link(modules: Mapping[str, Module], uses: Iterable[Use]) -> None:
     for use in uses:
         scanner = use.parent.scanner
         if use.model not in modules:
-            raise scanner.error(
-                f"module {quoted(use.model)} is used but not defined; add it to this file, or "
-                "have Yosys flatten the design with its cell library",
-                use.position,
-            )
+            raise scanner.error(f"module {undefined(use.model)}", use.position)
         line = scanner.line_at(use.position)
         wires = list(_wires(use, modules[use.model], Logic(use.parent, line)))
         use.parent.netlist.instances.append(Instance(use.model, use.name, wires, line))

@@ -73,6 +73,8 @@ class _Evaluator:
         op, children, width, _, _, value = self.nodes[index]
         if op == "nets":
             return [(net, 0) for net in value]
+        if op == "wires":
+            return list(value)
         if op == "number":
             negative = self.contexts[index][1] and value >> (width - 1)
             return _Sum({}, value - (1 << width) if negative else value)

@@ -51,7 +51,7 @@ _TOKEN = re.compile(
 )
 _USE_YOSYS = (
     "only structural Verilog is read. Make a netlist with Yosys: "
-    "yosys -p 'synth -flatten; dffunmap; setundef -zero; write_blif out.blif' in.v"
+    "yosys -p 'synth -flatten; dffunmap; write_blif out.blif' in.v"
 )
 
 

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from threshold_logic.core.limits import MAX_DIGITS
 
-from ..netlist import Net, quoted
+from ..netlist import UNKNOWN, Net, quoted
+from .bits import ONE, ZERO, Wire
 from .module import MAX_WIDTH, Module, Range
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=", "===", "!==")
@@ -19,18 +20,19 @@ _UNARY = ("~", "!", "-", "+", "&", "|", "^", "~&", "~|", "~^", "^~")
 _OTHER_OPERATORS = ("/", "%", "**", "<<", "<<<", ">>>")
 _BRACKET, _CHOICE, _TIGHTEST = -1, 0, 99
 _BASES = {"b": 2, "o": 8, "d": 10, "h": 16}
+_DIGITS = "0123456789abcdef"
 _BASED = re.compile(r"([0-9]*)'(s?)([bodh])(.*)")
 
 
 class Node(NamedTuple):
     """An operator or an operand. Its children are earlier nodes, and the last is the root."""
 
-    op: str  # also "nets", "number", "?:", "{}" and "cast"
+    op: str  # also "nets", "wires", "number", "?:", "{}" and "cast"
     children: tuple[int, ...]
     width: int
     signed: bool
     position: int
-    value: Any = None  # the nets, the number, or how often braces repeat
+    value: Any = None  # the nets, the wires, the number, or how often braces repeat
 
 
 class _Waiting(NamedTuple):
@@ -151,10 +153,12 @@ class _ExpressionParser:
                 f"a number is past the limit of {MAX_WIDTH:,} bits or {MAX_DIGITS:,} digits",
                 position,
             )
-        if re.search("[xz?]", digits):
-            raise scanner.unsupported("an unknown or floating value (x or z)", position)
-        if not digits or digits.strip("0123456789abcdef"[: _BASES[base]]) or not int(size or 1):
-            raise scanner.error(f"{quoted(token)} is not a number", position)
+        if re.search("[xz?]", digits) and int(size or 0) and (base != "d" or len(digits) == 1):
+            self.module.budget.spend(int(size), position)
+            if wires := _partly_unknown(digits, _BASES[base], int(size)):
+                return Node("wires", (), len(wires), bool(sign), position, wires)
+        if not digits or digits.strip(_DIGITS[: _BASES[base]]) or not int(size or 1):
+            raise scanner.error(f"{quoted(token)} is not a number of zeros and ones", position)
         value = int(Decimal(digits)) if base == "d" else int(digits, _BASES[base])
         width = int(size) if size else max(32, value.bit_length() + bool(sign))
         if value.bit_length() > width:
@@ -180,6 +184,20 @@ class _ExpressionParser:
     def _push(self, node: Node) -> None:
         self.operands.append(len(self.nodes))
         self.nodes.append(node)
+
+
+def _partly_unknown(digits: str, base: int, width: int) -> list[Wire] | None:
+    """The bits of a number such as `4'b10xx`, least significant first."""
+    wires: list[Wire] = []
+    for digit in reversed(digits):
+        places = range((base - 1).bit_length())
+        if digit in "xz?":
+            wires += [(UNKNOWN, 0) for _ in places]
+        elif digit in _DIGITS[:base]:
+            wires += [ONE if int(digit, base) >> place & 1 else ZERO for place in places]
+        else:
+            return None
+    return (wires + [wires[-1] if digits[0] in "xz?" else ZERO] * (width - len(wires)))[:width]
 
 
 def sized_together(op: str, children: tuple[int, ...]) -> tuple[int, ...]:
