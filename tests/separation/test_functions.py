@@ -177,6 +177,15 @@ def test_one_wide_gate_is_taken_and_other_wide_functions_are_refused():
         tl.separate(" ^ ".join(names))
 
 
+def test_inputs_that_are_not_wired_to_the_output_do_not_count():
+    names = [f"x{i}" for i in range(30)]
+    circuit = tl.compile("p = x3 & (x7 | ~x29); q = x1 ^ x28", inputs=names)
+    gate = tl.separate(circuit, output="p").gate
+    assert {i: w for i, w in enumerate(gate.weights) if w} == {3: 2, 7: 1, 29: -1}
+    witness = tl.separate(circuit, output="q").witness
+    assert [circuit(*row)[1] for row in witness.true_rows + witness.false_rows] == [1, 1, 0, 0]
+
+
 def test_latches_are_refused():
     circuit = tl.Circuit.from_gates(["a"], {}, {"y": "s"}, [("s", "a", 0)])
     with pytest.raises(tl.CircuitError, match=r"combinational\(\)"):

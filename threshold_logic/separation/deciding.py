@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from threshold_logic.convert import Function
-from threshold_logic.core import Gate, LimitError
+from threshold_logic.convert import Function, as_function
+from threshold_logic.core import Circuit, Gate, LimitError
+from threshold_logic.core.draft import FALSE, Draft
 
 from .clock import DEFAULT_TIMEOUT, Clock
 from .clouds import separate_points
 from .gates import check_gate, minimised
+from .ordered import placed
 from .points import one_output, read_grid, table_of
 from .result import Answer, Separation
 from .tables import MAX_SEPARATED_INPUTS, separate_table
@@ -84,13 +86,41 @@ def _separate_function(function: Function, clock: Clock) -> Answer:
         least, proved = minimised(gate, clock)
         return Answer(least, least=proved)
     if width > MAX_SEPARATED_INPUTS:
-        raise LimitError(
-            f"the function has {width:,} inputs; separate takes up to {MAX_SEPARATED_INPUTS}, "
-            "or a single gate of any width. Pass the rows that matter as points with labels."
-        )
+        used = range(width) if function.table is not None else _inputs_read(function.circuit)
+        if len(used) > MAX_SEPARATED_INPUTS:
+            raise LimitError(
+                f"the function has {len(used):,} inputs; separate takes up to "
+                f"{MAX_SEPARATED_INPUTS}, or a single gate of any width. Pass the rows that "
+                "matter as points with labels."
+            )
+        narrow = as_function(_restricted(function.circuit, used))
+        return _widened(_separate_function(narrow, clock), used, width)
     table = table_of(function)
     ones = table.ones()
     return separate_table(width, ones, (ones | table.dont_cares()) ^ (1 << len(table)) - 1, clock)
+
+
+def _inputs_read(circuit: Circuit) -> Sequence[int]:
+    """The positions of the inputs that are wired, however indirectly, to the output."""
+    cone = _restricted(circuit, range(len(circuit.inputs))).structure
+    return sorted(n for n in set(cone.output_nodes).union(*cone.fanins) if n < cone.first_gate)
+
+
+def _restricted(circuit: Circuit, used: Sequence[int]) -> Circuit:
+    draft = Draft()
+    literals = {position: draft.input(circuit.inputs[position]) for position in used}
+    sources = [literals.get(position, FALSE) for position in range(len(circuit.inputs))]
+    draft.output(circuit.outputs[0], draft.include(circuit, sources)[0])
+    return draft.build(prune=True)
+
+
+def _widened(answer: Answer, used: Sequence[int], width: int) -> Answer:
+    """An answer about some inputs, with zeros for the others."""
+    if (gate := answer.gate) is not None:
+        return answer._replace(gate=Gate(placed(gate.weights, used, width), gate.threshold))
+    assert answer.witness is not None
+    true, false = (tuple(placed(row, used, width) for row in rows) for rows in answer.witness[:2])
+    return Answer(witness=answer.witness._replace(true_rows=true, false_rows=false))
 
 
 def _only_gate(function: Function) -> Gate | None:
@@ -100,9 +130,8 @@ def _only_gate(function: Function) -> Gate | None:
     structure, width = function.circuit.structure, len(function.inputs)
     node = structure.output_nodes[0]
     if node < width:
-        return Gate([int(position == node) for position in range(width)], 0)
+        return Gate(placed([1], [node], width), 0)
     gate, fanins = structure.gates[node - width], structure.fanins[node - width]
     if any(fanin >= width for fanin in fanins):
         return None
-    weights = dict(zip(fanins, gate.weights, strict=True))
-    return Gate([weights.get(position, 0) for position in range(width)], gate.threshold)
+    return Gate(placed(gate.weights, fanins, width), gate.threshold)

@@ -20,7 +20,15 @@ from threshold_logic.lowering.forms import PositiveForm, positive_form
 from .branching import integer_minima
 from .clock import UNLIMITED, Clock, CutShortError
 from .knapsack import MAX_FRONTIER, best_subset, largest_sum
-from .ordered import Ranking, Solution, ranked_program, ranked_rows, signed_gate, solution_at
+from .ordered import (
+    Ranking,
+    Solution,
+    placed,
+    ranked_program,
+    ranked_rows,
+    signed_gate,
+    solution_at,
+)
 from .samples import roundings, row_sums
 from .simplex import Array, Corner
 from .tables import separate_table
@@ -118,8 +126,7 @@ def _by_table(form: PositiveForm, width: int, clock: Clock) -> tuple[Gate, bool]
     ones = int.from_bytes(np.packbits(fires, bitorder="little").tobytes(), "little")
     found = separate_table(len(signed), ones, ones ^ (1 << len(fires)) - 1, clock)
     assert found.gate is not None
-    placed = dict(zip(form.positions, found.gate.weights, strict=True))
-    gate = Gate([placed.get(position, 0) for position in range(width)], found.gate.threshold)
+    gate = Gate(placed(found.gate.weights, form.positions, width), found.gate.threshold)
     if found.least or sum(map(abs, gate.integer_form()[0])) <= sum(form.weights):
         return gate, found.least
     return _signed(form, (form.weights, form.bound - 1), width), False

@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from threshold_logic.core import Gate
+from threshold_logic.core.exact import Number
 
 from .simplex import Array, Program, RowSource
 
@@ -60,10 +61,16 @@ def signed_gate(solutions: Iterable[Solution], ranking: Ranking, width: int) -> 
         for lowered, dealt in _deals(weights, ranking).items()
     )
     threshold, dealt = min(options, key=lambda option: abs(option[0]))
-    signed = [0] * width
-    for position, inverted, weight in zip(ranking.positions, ranking.inverted, dealt, strict=True):
-        signed[position] = -weight if inverted else weight
-    return Gate(signed, threshold)
+    signed = [-w if inverted else w for w, inverted in zip(dealt, ranking.inverted, strict=True)]
+    return Gate(placed(signed, ranking.positions, width), threshold)
+
+
+def placed(values: Sequence[Number], positions: Sequence[int], width: int) -> tuple[Number, ...]:
+    """A vector with these values at these positions, and zeros elsewhere."""
+    vector: list[Number] = [0] * width
+    for position, value in zip(positions, values, strict=True):
+        vector[position] = value
+    return tuple(vector)
 
 
 def _deals(weights: Sequence[int], ranking: Ranking) -> dict[int, list[int]]:

@@ -54,7 +54,7 @@ def expressions(
     check_names(names)
     pool = st.just(input_names(count))
     if names is not None:
-        pool = st.lists(names.filter(is_name), min_size=1, max_size=count, unique=True)
+        pool = st.lists(names, min_size=1, max_size=count, unique=True)
     numbers = exact_weights(weights)
     return _expressions(pool, most, [*chosen, *filter(chosen.__contains__, _COMMON)], numbers)
 
@@ -67,7 +67,9 @@ def _expressions(
     operators: list[str],
     weights: st.SearchStrategy[Number],
 ) -> Expr:
-    grower = _Grower(variables(draw(pool)), most_leaves, operators, weights)
+    grower = _Grower(
+        variables([*filter(is_name, draw(pool))] or "a"), most_leaves, operators, weights
+    )
     root = draw(grower.nodes)
     return pasteable(Expr(root.op, root.args, root.data))
 
