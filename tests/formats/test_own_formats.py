@@ -47,7 +47,7 @@ def test_version_1():
 
 
 def test_json_may_be_laid_out_and_ordered_anyhow():
-    fields = json.loads(VERSION_1.replace('"0.1"', "0.1"))
+    fields = json.loads(VERSION_1.replace('"0.1"', "0.1").replace(": 1,", ": 1.0,"))
     fields["gates"].reverse()
     for indent in (None, 4):
         text = json.dumps(fields, sort_keys=True, indent=indent)

@@ -71,6 +71,7 @@ SAVINGS = {
     "padded": CLEAN.replace(",", " , "),
     "words": CLEAN.replace("1", "TRUE").replace("0", "False"),
     "floats": CLEAN.replace("0", "0.0").replace("1", "1.0"),
+    "savetxt": CLEAN.replace("0", "0.000e+00").replace("1", "1.000e+00"),
     "quoted": '"' + CLEAN.replace(",", '","').replace("\n", '"\n"')[:-1],
     "blank rows": "\n,,\n" + CLEAN.replace("\n", "\n\n") + ",,\n",
     "trailing commas": CLEAN.replace("\n", ",\n"),

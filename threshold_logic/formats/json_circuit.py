@@ -18,6 +18,7 @@ from .operations import threshold_gate
 FORMAT_NAME, VERSION = "threshold-logic", 1
 
 _REQUIRED = ("format", "version", "inputs", "gates", "outputs")
+_INITIALS = {"0": 0, "0.0": 0, "1": 1, "1.0": 1, "None": None}  # however a tool respells them
 _SPACE = re.compile(r"\s*")
 _SEPARATOR = re.compile(r"\s*(?:,\s*|(?=[]}]))")
 _LARGEST_SAFE = 2**53  # many JSON readers round anything above it
@@ -119,7 +120,7 @@ class _Reader:
     def _setting(self, key: str, value: object) -> None:
         if key == "named" and isinstance(value, bool):
             self.named = value
-        elif key == "version" and (type(value) is not int or value != VERSION):
+        elif key == "version" and str(value).removesuffix(".0") != str(VERSION):
             raise self._error(
                 f"the file is version {quoted(str(value))}, and this release reads version "
                 f"{VERSION}; upgrade threshold-logic"
@@ -135,9 +136,9 @@ class _Reader:
 
     def _latch(self, item: object) -> None:
         state, following, initial = self._fields(item, "state", "next", "initial")
-        if initial not in (0, 1, None):
+        if str(initial) not in _INITIALS:
             raise self._error("a latch's initial value is 0, 1 or null")
-        start = None if initial is None else int(initial)
+        start = _INITIALS[str(initial)]
         self.netlist.add_latch(
             FlipFlop(self._name(state), state, self._name(following), start, self.line)
         )

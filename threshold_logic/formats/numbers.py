@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from threshold_logic.core import LimitError, ThresholdLogicError
 from threshold_logic.core.exact import Number, exact, number_text
 from threshold_logic.core.limits import MAX_DIGITS
@@ -31,3 +33,8 @@ def written_number(value: Number) -> str:
     if max(abs(value.numerator), value.denominator).bit_length() > 3.32 * MAX_DIGITS:
         raise LimitError(f"a weight has about {MAX_DIGITS:,} digits or more, the limit for files")
     return number_text(value)
+
+
+def nearest_float(value: Number) -> float:
+    """A number for tools that know only floats; never infinite."""
+    return float(max(-sys.float_info.max, min(value, sys.float_info.max)))

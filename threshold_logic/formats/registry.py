@@ -30,7 +30,8 @@ from .files import (
     read_bytes,
     write_atomically,
 )
-from .graphml import graphml_lines, parse_graphml
+from .graphml_reader import parse_graphml
+from .graphml_writer import graphml_lines
 from .json_circuit import json_lines, parse_json
 from .pla import parse_pla, pla_bytes
 from .th import parse_th, th_lines

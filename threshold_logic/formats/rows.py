@@ -31,10 +31,11 @@ MAX_LINE_CHARACTERS = 64 << 20
 _BATCH_CHARACTERS = 1 << 22
 _MOST_TITLE_ROWS = 20
 _MOST_HEADER_LINES = 1000  # a quoted name may hold line breaks
+_MOST_SPELLINGS = 1000
 _DELIMITERS = ",;\t|"
 _BITS = {"0": 0, "1": 1, "false": 0, "true": 1, "f": 0, "t": 1, "no": 0, "yes": 1}
 _OPEN_MARKS = dict.fromkeys(("-", "x", "?", "*"), DONT_CARE)
-_WHOLE = re.compile(r"([01])[.,]0+")
+_WHOLE = re.compile(r"([01])(?:[.,]0+)?(?:e[-+]?0+)?")
 # What a spreadsheet would run as a formula, or a reader would trim, goes behind an apostrophe.
 _NEEDS_GUARD = re.compile(r"\A[\s\ufeff=+\-@'＝＋－＠]|\s\Z")
 _NAMING = Naming("CSV", r"[\x00\ud800-\udfff]", "a name must be valid text")
@@ -125,7 +126,7 @@ class RowReader:
         self, positions: Sequence[int], *, dont_cares: bool = False
     ) -> Iterator[NDArray[np.uint8]]:
         """The cells of some columns as 0, 1 and, if allowed, `DONT_CARE`."""
-        values = _BITS | _OPEN_MARKS if dont_cares else _BITS
+        values = _BITS | (_OPEN_MARKS if dont_cares else {})
         in_order = list(positions) == list(range(len(self.header)))
         with self._reporting():
             while text := self._read_ahead + self._text.read(_BATCH_CHARACTERS):
@@ -251,6 +252,8 @@ class RowReader:
                     self.source,
                     self._line,
                 )
+            if len(values) < _MOST_SPELLINGS:  # a file keeps to its spellings: learn this one
+                values[record[position]] = value
             row.append(value)
         return bytes(row)
 

@@ -1,13 +1,10 @@
-"""GraphML: the circuit's DAG, for networkx, Gephi, yEd and Cytoscape.
-
-What makes a node a port is kept on that node, since some tools drop a graph's own attributes.
-"""
+"""Reading GraphML, as written here or as saved by another tool."""
 
 from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 from xml.parsers import expat
@@ -16,87 +13,9 @@ from threshold_logic.core import Circuit, ParseError
 from threshold_logic.core.exact import Number
 
 from .assembler import assemble
-from .names import Naming, distinct_names
 from .netlist import FlipFlop, Netlist, quoted
-from .numbers import read_number, written_number
+from .numbers import nearest_float, read_number
 from .operations import threshold_gate
-
-_NAMING = Naming(
-    "GraphML",
-    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]",
-    "XML has no control characters",
-)
-_ESCAPES = str.maketrans({mark: f"&#{ord(mark)};" for mark in '&<>"\t\n\r'})
-_KEYS = {  # what each attribute is on, and its type
-    "named": ("graph", "boolean"),
-    "label": ("node", "string"),
-    "position": ("node", "int"),
-    "next": ("node", "string"),
-    "initial": ("node", "int"),
-    "outputs": ("node", "string"),
-    "threshold": ("node", "number"),
-    "exact_threshold": ("node", "string"),
-    "weight": ("edge", "number"),
-    "exact_weight": ("edge", "string"),
-}
-
-
-def graphml_lines(circuit: Circuit) -> Iterator[str]:
-    """The circuit as GraphML, with one line for each node and edge."""
-    _NAMING.check(circuit.inputs + circuit.outputs)
-    structure = circuit.structure
-    fitted = distinct_names(_NAMING.fitted(circuit.node_names))
-    names = [name.translate(_ESCAPES) for name in fitted]
-    numbers = (n for gate in set(structure.gates) for n in (*gate.weights, gate.threshold))
-    number_type = "long" if all(type(n) is int and abs(n) < 2**63 for n in numbers) else "double"
-    number_data = cache(lambda key, value: _number_data(key, value, number_type))
-    yield '<?xml version="1.0" encoding="UTF-8"?>'
-    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
-    for key, (owner, kind) in _KEYS.items():
-        kind = number_type if kind == "number" else kind
-        yield f'<key id="{key}" for="{owner}" attr.name="{key}" attr.type="{kind}"/>'
-    yield f'<graph edgedefault="directed">{_data("named", json.dumps(structure.named))}'
-    ports = _port_data(circuit, names)
-    for node, name in enumerate(names):
-        data = _data("label", name) + ports.get(node, "")
-        if node >= structure.first_gate:
-            data += number_data("threshold", structure.gates[node - structure.first_gate].threshold)
-        yield f'<node id="{name}">{data}</node>'
-    for node, (gate, fanins) in enumerate(structure.wired_gates(), structure.first_gate):
-        for fanin, weight in zip(fanins, gate.weights, strict=True):
-            data = number_data("weight", weight)
-            yield f'<edge source="{names[fanin]}" target="{names[node]}">{data}</edge>'
-    yield "</graph>\n</graphml>"
-
-
-def _port_data(circuit: Circuit, names: list[str]) -> dict[int, str]:
-    structure = circuit.structure
-    data = {node: _data("position", node) for node in range(structure.first_gate)}
-    latches = zip(structure.next_nodes, structure.initials, strict=True)
-    for node, (following, initial) in enumerate(latches, len(circuit.inputs)):
-        data[node] += _data("next", names[following])
-        data[node] += "" if initial is None else _data("initial", initial)
-    driven: dict[int, dict[str, int]] = {}
-    for position, node in enumerate(structure.output_nodes):
-        driven.setdefault(node, {})[circuit.outputs[position]] = position
-    for node, outputs in driven.items():
-        text = json.dumps(outputs, ensure_ascii=False).translate(_ESCAPES).replace("&#34;", '"')
-        data[node] = data.get(node, "") + _data("outputs", text)
-    return data
-
-
-def _data(key: str, value: object) -> str:
-    return f'<data key="{key}">{value}</data>'
-
-
-def _number_data(key: str, value: Number, number_type: str) -> str:
-    if number_type == "long":
-        return _data(key, value)
-    return _data(key, _nearest_float(value)) + _data(f"exact_{key}", written_number(value))
-
-
-def _nearest_float(value: Number) -> float:
-    return float(max(-sys.float_info.max, min(value, sys.float_info.max)))
 
 
 def parse_graphml(text: str, source: str = "<text>") -> Circuit:
@@ -106,7 +25,7 @@ def parse_graphml(text: str, source: str = "<text>") -> Circuit:
 
 class _Node(NamedTuple):
     line: int
-    label: str | None
+    label: str
     threshold: Number | None
     port_data: dict[str, str] | None
 
@@ -141,6 +60,7 @@ class _Reader:
             if node not in self.nodes:
                 raise self.netlist.error(f"an edge ends at {quoted(node)}, which is no node", line)
         self._fill_netlist()
+        self.nodes.clear()  # to make room for the circuit
         return assemble(self.netlist, named=self.named)
 
     def _refuse_entity(self, *_declaration: object) -> None:
@@ -181,7 +101,8 @@ class _Reader:
             raise self.netlist.error(f"node id {quoted(node)} is empty or repeated", line)
         threshold = self._number("threshold", data, line)
         is_port = threshold is None or "outputs" in data or "next" in data
-        self.nodes[node] = _Node(line, data.get("label"), threshold, data if is_port else None)
+        label = sys.intern(data.get("label", ""))
+        self.nodes[sys.intern(node)] = _Node(line, label, threshold, data if is_port else None)
 
     def _add_edge(self, ends: dict[str, str], data: dict[str, str], line: int) -> None:
         source, target = ends.get("source", ""), ends.get("target", "")
@@ -192,7 +113,7 @@ class _Reader:
         for end in (source, target):
             if end not in self.nodes:
                 self.mentions.setdefault(end, line)
-        self.wires.setdefault(target, []).extend((sys.intern(source), weight))
+        self.wires.setdefault(sys.intern(target), []).extend((sys.intern(source), weight))
 
     def _number(self, key: str, data: dict[str, str], line: int) -> Number | None:
         """The exact value, unless an editor has changed the rounded one beside it."""
@@ -202,46 +123,49 @@ class _Reader:
         if texts not in self.numbers:
             rounded = read_number(texts[0], self.netlist, line)
             precise = read_number(texts[1] or texts[0], self.netlist, line)
-            unchanged = _nearest_float(precise) == _nearest_float(rounded)
+            unchanged = nearest_float(precise) == nearest_float(rounded)
             self.numbers[texts] = precise if unchanged else rounded
         return self.numbers[texts]
 
     def _fill_netlist(self) -> None:
-        netlist, nodes = self.netlist, self.nodes
+        nodes = self.nodes
+        names = {key: node.label or key for key, node in nodes.items()}
         # Editors renumber the ids and keep the labels.
-        labels = {node.label or key for key, node in nodes.items()}
-        use_labels = len(labels) == len(nodes)
-        name: Callable[[str], str] = (lambda key: nodes[key].label or key) if use_labels else str
+        name = names.__getitem__ if len(set(names.values())) == len(names) else str
         gate = cache(threshold_gate)
-        sources, outputs = [], []
+        ports = []
         for key, (line, _, threshold, data) in nodes.items():
             wires = self.wires.pop(key, [])
             if threshold is not None and "next" not in (data or ()):
                 operands = tuple(map(name, wires[::2]))
-                netlist.drive(name(key), gate(tuple(wires[1::2]), threshold), operands, line)
+                self.netlist.drive(name(key), gate(tuple(wires[1::2]), threshold), operands, line)
             elif wires or threshold is not None:
-                raise netlist.error(
+                raise self.netlist.error(
                     f"node {quoted(name(key))} is neither a gate, with a threshold, nor an input "
                     "or latch, without threshold and incoming edges",
                     line,
                 )
-            elif data is not None:
-                sources.append(
-                    (self._whole(data, "position", len(nodes), line), name(key), data, line)
-                )
-            for output, position in self._outputs(data or {}, line):
-                outputs.append((position, name(key), line, output))
-        for _, net, data, line in sorted(sources, key=lambda source: source[0] or 0):
-            if "next" not in data:
-                netlist.add_input(net, line)
-            elif (initial := self._whole(data, "initial", None, line)) in (0, 1, None):
-                netlist.add_latch(FlipFlop(net, net, data["next"], initial, line))
-            else:
-                raise netlist.error("a latch's initial value is 0 or 1", line)
+            if data is not None:
+                ports.append((name(key), data, line))
+        self._add_sources([port for port in ports if port[0] not in self.netlist.cells])
+        outputs = [
+            (place, net, line, o) for net, d, line in ports for o, place in self._outputs(d, line)
+        ]
         for _, net, line, output in sorted(outputs):
-            netlist.add_output(net, line, output)
-        if not outputs and not any("position" in data for _, _, data, _ in sources):
+            self.netlist.add_output(net, line, output)
+        if not outputs and not any("position" in data for _, data, _ in ports):
             self._take_unread_gates_as_outputs()
+
+    def _add_sources(self, sources: list[tuple[str, dict[str, str], int]]) -> None:
+        last = len(self.nodes)
+        sources.sort(key=lambda source: self._whole(source[1], "position", last, source[2]) or 0)
+        for net, data, line in sources:
+            if "next" not in data:
+                self.netlist.add_input(net, line)
+            elif (initial := self._whole(data, "initial", None, line)) in (0, 1, None):
+                self.netlist.add_latch(FlipFlop(net, net, data["next"], initial, line))
+            else:
+                raise self.netlist.error("a latch's initial value is 0 or 1", line)
 
     def _take_unread_gates_as_outputs(self) -> None:
         read = {operand for _, operands, _ in self.netlist.cells.values() for operand in operands}
