@@ -18,11 +18,11 @@ def products(terms, names, width=3, seed=0):
 
 
 def nested(leaves, rng):
-    """A random tree of AND, OR and XOR over the leaves."""
+    """A random tree of AND and OR. With XOR in it, SymPy takes most of a minute."""
     if len(leaves) == 1:
         return rng.choice(["", "~"]) + leaves[0]
     cut = rng.randrange(1, len(leaves))
-    return f"({nested(leaves[:cut], rng)} {rng.choice('&|^')} {nested(leaves[cut:], rng)})"
+    return f"({nested(leaves[:cut], rng)} {rng.choice('&|')} {nested(leaves[cut:], rng)})"
 
 
 def parse():

@@ -166,3 +166,9 @@ def test_errors(f, inputs, advice):
 
 def test_a_small_table_is_a_sum_of_products():
     assert tl.compile(lambda a, b, c, d: a & b | c & d) == tl.compile("a & b | c & d")
+
+
+def test_a_callable_that_fails_is_told_the_row():
+    with pytest.raises(ZeroDivisionError) as caught:
+        tl.compile(lambda a, b: 0 // (1 - a))
+    assert caught.value.__notes__ == ["The callable was called with a=1, b=0."]

@@ -27,6 +27,7 @@ import threshold_logic as tl
         ("t = a & b\nu = t | c", "t = a & b; u = t | c"),
         ("f = a &\n  (b\n  | c)", "f = a & (b | c)"),
         ("_t = a & b; _t | c", "a & b | c"),
+        ("\ufeffa", "a"),
         ("y = a; y & b", "y = a; y_1 = a & b"),
     ],
 )
@@ -69,6 +70,7 @@ def test_textbook_dialect(text, printed):
         ("a >> b", 3, "write a -> b"),
         ("a + b > 1", 7, "[a + b > 1]"),
         ("2a + b > 1", 1, "[2a + b > 1]"),
+        ("0110", 1, "TruthTable.from_bits"),
         ("a - b", 3, "write ~a for NOT"),
         ("'a", 1, "goes after"),
         ("a, b", 2, "separate outputs with ';'"),

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import functools
 import importlib
-import importlib.util
 import io
 import os
 import re
 import sys
+import traceback
 from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any
 
@@ -47,6 +47,9 @@ def main(args: Sequence[str] | None = None) -> None:
         app(words, prog_name="threshold-logic")
     except KeyboardInterrupt:
         raise SystemExit(_INTERRUPTED) from None
+    except Exception:
+        traceback.print_exc()
+        raise SystemExit(_ERROR) from None  # Python's own code, 1, is an answer: "different"
 
 
 def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
@@ -60,8 +63,6 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     )
     app.callback()(_overview)
     for name in commands:
-        if importlib.util.find_spec(f"{__package__}.{COMMANDS[name]}") is None:
-            continue
         module = importlib.import_module(f".{COMMANDS[name]}", __package__)
         app.command(name)(_ending_cleanly(getattr(module, f"{name}_command")))
     return app

@@ -54,9 +54,13 @@ def table_command(
     if as_csv:
         from ..formats.csv_table import table_csv
 
-        sys.stdout.buffer.writelines(table_csv(table))
+        chunks = table_csv(table)
     else:
-        sys.stdout.buffer.writelines(_json(table) if as_json else _aligned(table))
+        chunks = _json(table) if as_json else _aligned(table)
+    with output_progress("Printing the table", None if as_json else len(table)) as advance:
+        for chunk in chunks:
+            sys.stdout.buffer.write(chunk)
+            advance(chunk.count(b"\n"))
 
 
 def _json(table: TruthTable) -> Iterator[bytes]:
@@ -83,13 +87,11 @@ def _aligned(table: TruthTable) -> Iterator[bytes]:
         *(_input_blocks(len(table) >> place + 1, len(table), rows) for place in range(len(inputs))),
         *(_output_blocks(table, output, rows) for output in table.outputs),
     ]
-    with output_progress("Printing the table", len(table)) as advance:
-        for _ in range(len(table) // rows):
-            block = bytearray(line * rows)
-            for offset, column in zip(offsets, columns, strict=True):
-                block[offset :: len(line)] = next(column)
-            yield bytes(block)
-            advance(rows)
+    for _ in range(len(table) // rows):
+        block = bytearray(line * rows)
+        for offset, column in zip(offsets, columns, strict=True):
+            block[offset :: len(line)] = next(column)
+        yield bytes(block)
 
 
 def _input_blocks(run: int, total: int, rows: int) -> Iterator[bytes]:

@@ -37,7 +37,11 @@ def tabulate(function: Callable[..., Any], names: Sequence[str] | None) -> Truth
     with Progress("Calling the function on every row", 1 << len(inputs)) as progress:
         while step := list(islice(rows, _ROWS_PER_STEP)):
             for row in step:
-                result = call(*row)
+                try:
+                    result = call(*row)
+                except Exception as error:
+                    error.add_note(f"The callable was called with {_row_text(inputs, row)}.")
+                    raise
                 try:
                     digits.append(_DIGITS[result])
                 except (KeyError, TypeError):
@@ -73,13 +77,16 @@ def _parameters(
     return positional, keywords
 
 
+def _row_text(inputs: Sequence[str], row: Sequence[int]) -> str:
+    return ", ".join(f"{name}={bit}" for name, bit in zip(inputs, row, strict=True)) or "no inputs"
+
+
 def _not_a_bit(result: object, inputs: Sequence[str], row: Sequence[int]) -> InputError:
-    where = ", ".join(f"{name}={bit}" for name, bit in zip(inputs, row, strict=True))
     if isinstance(result, tuple | list | dict):
         remedy = "For several outputs, pass a dict of callables: {'sum': f, 'carry': g}"
     else:
         remedy = "On Python ints ~1 is -2 and 1 + 1 is 2: write 'not a' for ~a, and 'or' for +"
     return InputError(
-        f"the callable returned {clipped(repr(result))} for {where or 'no inputs'}, "
+        f"the callable returned {clipped(repr(result))} for {_row_text(inputs, row)}, "
         f"but must return 0, 1 or a bool. {remedy}"
     )

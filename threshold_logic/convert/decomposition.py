@@ -17,7 +17,7 @@ from ..core.progress import Progress
 from ..core.table import TruthTable, input_mask
 from ..expressions.compiler import junction
 
-MAX_TABLE_PARTS = 2_000_000
+MAX_TABLE_PARTS = 1_000_000
 
 _SUM_OF_PRODUCTS_INPUTS = range(3, 7)  # with two inputs, XOR keeps its usual network
 

@@ -16,6 +16,7 @@ from ..core.limits import MAX_CALLABLE_INPUTS
 from ..core.ports import output_index, port_names, positional_names
 from ..core.table import TruthTable
 from ..core.text import clipped, counted, name_list, natural_key, printable, unused_name
+from ..expressions.collector import collector_paused
 from ..expressions.compiler import add_expressions
 from ..expressions.parser import checked_dialect, parse
 from ..expressions.tree import CONSTANTS, Expr
@@ -66,9 +67,10 @@ class Function:
             return self.form
         draft = Draft(share=True)
         literals = {name: draft.input(name) for name in self.inputs}
-        for name, literal in zip(self.outputs, _add(draft, self, literals), strict=True):
-            draft.output(name, literal)
-        return draft.build(prune=True, named=self.named)
+        with collector_paused():
+            for name, literal in zip(self.outputs, _add(draft, self, literals), strict=True):
+                draft.output(name, literal)
+            return draft.build(prune=True, named=self.named)
 
 
 def compile(

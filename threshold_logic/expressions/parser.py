@@ -11,6 +11,7 @@ from ..core.exact import Number, exact
 from ..core.gate import Gate
 from ..core.text import clipped, unused_name
 from . import advice
+from .collector import collector_paused
 from .tokens import CALLS, CHAINS, DIALECTS, STRENGTH, Tokens
 from .tree import CONSTANTS, Expr
 
@@ -46,7 +47,8 @@ def parse(text: str, *, dialect: str = "standard", source: str = "<expression>")
     if not isinstance(text, str):
         raise InputTypeError(f"parse takes text such as 'a & b', not {type(text).__name__}")
     textbook = checked_dialect(dialect) == "textbook"
-    return _Parser(Tokens(text, source, textbook), textbook).statements()
+    with collector_paused():
+        return _Parser(Tokens(text.removeprefix("\ufeff"), source, textbook), textbook).statements()
 
 
 def checked_dialect(dialect: str) -> str:
@@ -232,6 +234,12 @@ class _Parser:
 
     def _constant(self, position: int) -> Expr:
         token = self._tokens[position]
+        if token.kind == "number" and len(token.text) > 3 and not token.text.strip("01"):
+            raise self._tokens.error(
+                f"the constants are 0 and 1, not {token.shown}; for the column of a truth table, "
+                "use TruthTable.from_bits",
+                position,
+            )
         if token.kind == "number" and token.text not in ("0", "1"):
             raise self._tokens.error(
                 f"the constants are 0 and 1, not {token.shown}; other numbers belong in a gate, "
