@@ -42,8 +42,12 @@ from .formats import write_table as write_table
 from .neural import from_classifier as from_classifier
 from .neural import from_layers as from_layers
 from .neural import to_layers as to_layers
+from .separation import ConvergenceWarning as ConvergenceWarning
+from .separation import NoiseMargin as NoiseMargin
+from .separation import NotLeastWarning as NotLeastWarning
 from .separation import Separation as Separation
 from .separation import Training as Training
+from .separation import Witness as Witness
 from .separation import gate_expression as gate_expression
 from .separation import least_gate as least_gate
 from .separation import noise_margin as noise_margin

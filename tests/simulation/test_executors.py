@@ -99,6 +99,17 @@ def test_wide_gates_are_exact_on_ties(fan_in, largest):
     assert (result == evaluated(circuit, rows)).all()
 
 
+@pytest.mark.parametrize("fan_in", [48, 63, 64, 130])
+def test_a_layer_of_unit_weights_is_exact_at_every_threshold(fan_in):
+    chance = np.random.default_rng(fan_in)
+    signs = np.where(chance.random((fan_in, fan_in)) < chance.random((fan_in, 1)), 1, -1)
+    signs[:2] = [[1], [-1]]
+    thresholds = np.arange(fan_in) - (signs < 0).sum(axis=1)
+    rows = chance.random((3000, fan_in)) < chance.random((3000, 1))
+    circuit = tl.from_layers([(signs, -thresholds)])
+    assert (tl.simulate(circuit, rows) == (rows @ signs.T > thresholds)).all()
+
+
 @pytest.mark.parametrize("ports", [1, 31, 32, 33, 70])
 @pytest.mark.parametrize("count", [127, 128, 160, 161, 1024, 33_000])
 def test_every_shape_of_tile_is_transposed(ports, count):

@@ -130,10 +130,10 @@ class Gate(Frozen):
 
     def __repr__(self) -> str:
         if len(self.weights) > 64:
-            weights = name_list(map(_literal, self.weights))
+            weights = name_list(map(number_literal, self.weights))
         else:
-            weights = ", ".join(map(_literal, self.weights)) + "," * (len(self.weights) == 1)
-        return f"Gate(weights=({weights}), threshold={_literal(self.threshold)})"
+            weights = ", ".join(map(number_literal, self.weights)) + "," * (len(self.weights) == 1)
+        return f"Gate(weights=({weights}), threshold={number_literal(self.threshold)})"
 
     def __str__(self) -> str:
         return f"[{self.inequality(most=32)}]"
@@ -144,7 +144,7 @@ class Gate(Frozen):
         return notebook_svg(self)
 
 
-def _literal(value: Number) -> str:
+def number_literal(value: Number) -> str:
     """Python source that `Gate` reads back as exactly this number."""
     text = number_text(value)
     survives_as_float = "/" not in text and len(text) < 16

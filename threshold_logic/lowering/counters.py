@@ -45,6 +45,7 @@ class CountingNetwork(LogicNetwork):
     def __init__(self, sources: int) -> None:
         super().__init__(sources)
         self.counted = array("i")
+        self.totals: dict[tuple[int, ...], list[int]] = {}  # signals to the digits of their count
 
     def count(self, bits: Sequence[int]) -> Sequence[int]:
         """The literals of the binary digits of how many of the bits are 1."""

@@ -26,6 +26,8 @@ def decision_diagram(weights: Sequence[int], bound: int, budget: int) -> Diagram
     All bounds in an interval give the same function of the remaining operands, so each node is
     found by its interval and visited once (Abío et al., 2012).
     """
+    if _least_operations(weights, bound) > budget:
+        return None
     remaining = [*accumulate(reversed(weights), initial=0)][::-1]
     beyond = 2 * remaining[0] + 1
     # Per level, the known intervals as (highest bound, lowest bound, child), in order.
@@ -37,7 +39,6 @@ def decision_diagram(weights: Sequence[int], bound: int, budget: int) -> Diagram
 
     nodes: list[tuple[int, int, int]] = []
     operations, visits = 0, 2 * budget + 4 * len(weights)
-    widest = 10 + 3 * budget // len(weights)  # a level this wide foretells the rest: give up early
     stack = [(0, bound)]
     while stack:
         level, needed = stack[-1]
@@ -53,11 +54,19 @@ def decision_diagram(weights: Sequence[int], bound: int, budget: int) -> Diagram
                 operations += (low[2] != FALSE) + (high[2] != TRUE)
                 nodes.append((level, low[2], high[2]))
                 child = len(nodes) + 1
-            if operations > budget or (visits := visits - 1) < 0 or len(known[level]) > widest:
+            if operations > budget or (visits := visits - 1) < 0:
                 return None
             interval = min(low[0], high[0] + weight), max(low[1], high[1] + weight), child
             known[level].insert(bisect_left(known[level], interval), interval)
     return Diagram(tuple(nodes), operations)
+
+
+def _least_operations(weights: Sequence[int], bound: int) -> int:
+    """A quick, low estimate: the diagram counts ones and zeros until either kind decides."""
+    heaviest = list(accumulate(weights))
+    ones = bisect_left(heaviest, bound) + 1
+    zeros = bisect_left(heaviest, heaviest[-1] - bound + 1) + 1
+    return 2 * ones * zeros - ones - zeros
 
 
 def add_diagram(network: LogicNetwork, diagram: Diagram, operands: Sequence[int]) -> int:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from threshold_logic.core import Circuit, Gate, InputTypeError, TruthTable
-from threshold_logic.core.gate import _literal
+from threshold_logic.core.gate import number_literal
 from threshold_logic.expressions import Expr
 
 Value = TypeVar("Value", Gate, Circuit, TruthTable, Expr)
@@ -30,8 +30,8 @@ def as_code(value: Gate | Circuit | TruthTable | Expr) -> str:
     if isinstance(value, Expr):
         return f"parse({str(value)!r})"
     if isinstance(value, Gate):
-        weights = ", ".join(map(_literal, value.weights)) + "," * (len(value.weights) == 1)
-        return f"Gate(weights=({weights}), threshold={_literal(value.threshold)})"
+        weights = ", ".join(map(number_literal, value.weights)) + "," * (len(value.weights) == 1)
+        return f"Gate(weights=({weights}), threshold={number_literal(value.threshold)})"
     if isinstance(value, TruthTable):
         columns = {output: value.bits(output) for output in value.outputs}
         bits = columns["y"] if value.outputs == ("y",) else columns
@@ -59,8 +59,10 @@ def _circuit_code(circuit: Circuit) -> str:
     names, structure = circuit.node_names, circuit.structure
     gates = []
     for node, (gate, fanins) in enumerate(structure.wired_gates(), structure.first_gate):
-        terms = (f"{names[f]!r}: {_literal(w)}" for f, w in zip(fanins, gate.weights, strict=True))
-        rule = f"({{{', '.join(terms)}}}, {_literal(gate.threshold)})"
+        terms = (
+            f"{names[f]!r}: {number_literal(w)}" for f, w in zip(fanins, gate.weights, strict=True)
+        )
+        rule = f"({{{', '.join(terms)}}}, {number_literal(gate.threshold)})"
         gates.append(f"        {names[node]!r}: {rule},")
     lines = [
         "Circuit.from_gates(",
