@@ -157,8 +157,8 @@ def adders(bits=32):
 
 def warm_up():
     """Load the compiled code of each stage."""
-    for bits in 10, 64:
-        check_once(*(our_adder(bits, prefix) for prefix in (False, True)))
+    for bits in 10, 11:
+        check_once(tl.blocks.multiplier(bits), tl.blocks.multiplier(bits, max_weight=3))
 
 
 def main():

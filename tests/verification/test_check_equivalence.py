@@ -150,6 +150,8 @@ assert tl.check_equivalence("a ^ b", lambda a, b: a != b) and not tl.check_equiv
 assert tl.satisfy("a & b") and list(tl.solutions("a | b"))
 print(sorted({"numba", "numpy", "pysat", "hypothesis"} & set(sys.modules)))
 assert not tl.check_equivalence("&".join(f"x{i}" for i in range(90)), "0")
+adders = tl.blocks.adder(32, max_weight=3), tl.blocks.adder(32, max_weight=7)
+assert tl.check_equivalence(*adders, timeout=14)
 print("numba" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\nFalse\n"

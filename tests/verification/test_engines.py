@@ -27,8 +27,8 @@ def only(method, blind=True):
     """Leave one method on. Blind simulation proposes every pair, so that it must do the work."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "is_tiny", lambda _: False)
-        patch.setattr(search, "_MOST_SMALL_NODES", math.inf if method == "small" else -1)
-        patch.setattr(search, "_SMALL_CONFLICTS", math.inf)
+        plain_conflicts = math.inf if method == "small" else 0
+        patch.setattr(search, "_conflicts_before_sweeping", lambda *_: plain_conflicts)
         patch.setattr(portfolio, "_FIRST_STEPS", 0)
         patch.setattr(portfolio, "_LATER_STEPS", (1 << 14, 1 << 20))
         patch.setattr(portfolio, "_can_afford_every_row", lambda *_: method == "every row")

@@ -32,6 +32,11 @@ class Deadline:
         self._end = math.inf if timeout is None else time.monotonic() + timeout
         self._worker: threading.Thread | None = None
 
+    @property
+    def seconds_left(self) -> float:
+        """The time until `check` raises."""
+        return self._end - time.monotonic()
+
     def check(self, grace: float = 0.0) -> None:
         """Raise `UndecidedError` once the time is up."""
         if time.monotonic() >= self._end + grace:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 
-from threshold_logic.lowering import FALSE
+from threshold_logic.lowering import FALSE, LogicNetwork
 
 from .deadline import Deadline
 from .exhaustive import first_row, is_tiny
@@ -14,6 +15,10 @@ from .solver import Solver
 # One call of the solver on a network this small is over sooner than Numba loads.
 _MOST_SMALL_NODES = 400
 _SMALL_CONFLICTS = 3000
+# With a short timeout, compiling could use up the time of a check that the solver finds easy.
+_COMPILING_SECONDS = 15
+_MOST_MIDDLING_NODES = 20_000
+_MIDDLING_WORK = 10_000_000  # conflicts times nodes
 
 
 def find_row(
@@ -30,12 +35,23 @@ def find_row(
         return first_row(network, target, deadline)
 
     def search() -> list[int] | None:
-        if len(network) - network.source_count <= _MOST_SMALL_NODES:
+        if conflicts := _conflicts_before_sweeping(network, deadline):
             solver = Solver(network, deadline)
-            if (found := solver.solve([target], _SMALL_CONFLICTS)) is not None:
+            if (found := solver.solve([target], conflicts)) is not None:
                 return solver.row() if found else None
         from .sweeping.portfolio import settle
 
         return settle(miter, deadline, unfolded)
 
     return deadline.in_worker(search)
+
+
+def _conflicts_before_sweeping(network: LogicNetwork, deadline: Deadline) -> float:
+    """The budget of a plain call of the solver, which may save loading or compiling the sweep."""
+    size = len(network) - network.source_count
+    if size <= _MOST_SMALL_NODES:
+        return _SMALL_CONFLICTS
+    may_compile = f"{__package__}.sweeping.portfolio" not in sys.modules
+    if may_compile and deadline.seconds_left < _COMPILING_SECONDS and size <= _MOST_MIDDLING_NODES:
+        return _MIDDLING_WORK // size
+    return 0

@@ -62,7 +62,8 @@ def decision(store: Store, variable: int, low: int, high: int) -> int:
         if known.low == low and known.high == high and known.variable == variable:
             return 2 * number + flip
         number = known.next
-    number = store.counts[0] = store.counts[0] + 1
+    store.counts[0] += 1
+    number = int(store.counts[0])
     made = decisions[number]
     made.variable, made.low, made.high, made.next = variable, low, high, store.buckets[slot]
     store.buckets[slot] = number

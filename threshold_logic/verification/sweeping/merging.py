@@ -24,9 +24,9 @@ def sweep_nodes(
     tries: int,
     widest: int,
     deepest: int,
-    pause: bool,
+    conflicts: int,
 ) -> tuple[int, int]:
-    """Sweep until `stop`, or with `pause` until cuts fail on a node that has twins.
+    """Sweep until `stop`, or, if the solver has `conflicts` to spend, until cuts fail on a node.
 
     Returns where it stopped, and that node's likeliest twin or NONE.
     """
@@ -42,7 +42,7 @@ def sweep_nodes(
                 break
         else:
             link_to_operands(nodes, node)
-            if pause and count and this.doubt <= _MOST_DOUBT:
+            if conflicts and count and this.doubt <= _MOST_DOUBT:
                 return node, twins[0]
     return stop, NONE
 

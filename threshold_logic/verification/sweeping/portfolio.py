@@ -45,11 +45,11 @@ def settle(
     """A row on which some pair differs, or `None` once all pairs are proved equal."""
     try:
         classes = Classes(miter, deadline)
-        classes.explore(most_batches=2, least_splits=0)
-        sweep_light_edits(classes, deadline)
         compare_outputs(classes, min(32 * len(classes.nodes), _FIRST_STEPS))
-        classes.compact()
-        _take_turns(classes, deadline, unfolded)
+        if not classes.settled:
+            classes.explore(most_batches=2, least_splits=0)
+            sweep_light_edits(classes, deadline)
+            _take_turns(classes, deadline, unfolded)
     except RowFound as found:
         return found.row
     return None

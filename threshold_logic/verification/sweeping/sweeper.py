@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..deadline import Deadline
@@ -16,6 +16,7 @@ from .signatures import WORDS
 
 _ROWS_A_STEP = 1 << 22
 _LIGHT_STEP = 1024
+_LARGE_MITER = 20_000  # nodes; from here it pays to simulate counterexamples in batches
 # A solver that holds much that is no longer asked about wastes its decisions there.
 _QUESTIONS_A_SOLVER, _LARGE_SOLVER = 100, 2000
 
@@ -29,23 +30,31 @@ class Effort(NamedTuple):
     conflicts: int  # of one question to the solver
 
 
+_NO_CUTS, _LIGHT = Effort(0, 0, 0, 0), Effort(tries=4, leaves=10, inner_nodes=30, conflicts=0)
+
+
 def sweep_light_edits(classes: Classes, deadline: Deadline) -> None:
     """Merge the second circuit into the first by small cuts alone, for as long as that works.
 
     Where one is a light edit of the other this finishes, and the first's own near-twins are
     never looked into.
     """
-    nodes, node = classes.nodes, classes.source_count + 1
-    scratch = empty_table(nodes), cut_lists(), cut_tables()
-    node, _ = sweep_nodes(nodes, *scratch, node, classes.second, 0, 0, 0, False)
-    working = True
+    nodes, sweep = classes.nodes, _stretch_sweeper(classes)
+    node, _ = sweep(classes.source_count + 1, classes.second, _NO_CUTS)
+    effort = _LIGHT
     while node < len(nodes):
         deadline.check()
         start, stop = node, min(node + _LIGHT_STEP, len(nodes))
-        node, _ = sweep_nodes(nodes, *scratch, start, stop, 4 if working else 0, 10, 30, False)
-        left_over = (nodes["alias"][start:stop] >= 2 * classes.second).sum()
-        working &= 2 * left_over < stop - start
+        node, _ = sweep(start, stop, effort)
+        if (nodes["alias"][start:stop] >= 2 * classes.second).mean() >= 0.5:
+            effort = _NO_CUTS
     classes.compact()
+
+
+def _stretch_sweeper(classes: Classes) -> Callable[[int, int, Effort], tuple[int, int]]:
+    """`sweep_nodes` from one node to another, with what it keeps from call to call."""
+    arrays = classes.nodes, empty_table(classes.nodes), cut_lists(), cut_tables()
+    return lambda start, stop, effort: sweep_nodes(*arrays, start, stop, *effort)
 
 
 class Sweeper:
@@ -68,13 +77,11 @@ class Sweeper:
         yield
 
     def _sweep(self) -> Iterator[None]:
-        nodes, (tries, leaves, inner_nodes, _) = self._classes.nodes, self._effort
-        scratch = empty_table(nodes), cut_lists(), cut_tables()
-        node, step = self._classes.source_count + 1, _ROWS_A_STEP >> leaves
-        while node < len(nodes):
+        size, sweep = len(self._classes.nodes), _stretch_sweeper(self._classes)
+        node, step = self._classes.source_count + 1, _ROWS_A_STEP >> self._effort.leaves
+        while node < size:
             yield
-            stop = min(node + step, len(nodes))
-            node, twin = sweep_nodes(nodes, *scratch, node, stop, tries, leaves, inner_nodes, True)
+            node, twin = sweep(node, min(node + step, size), self._effort)
             if twin != NONE and self._settle(node, twin):
                 node += 1
 
@@ -91,8 +98,9 @@ class Sweeper:
             this["alias"] = literal
         else:
             self._counterexamples.append(self._solver.assigned())
+            # With no other twin to try, the node need not wait for the simulation.
             only_twin = this["twin"] == leader
-            if not only_twin or len(self._counterexamples) == WORDS or len(nodes) < 20_000:
+            if not only_twin or len(self._counterexamples) == WORDS or len(nodes) < _LARGE_MITER:
                 self._refine()
             return bool(only_twin)
         return True
