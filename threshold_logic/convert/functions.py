@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from ..core.circuit import Circuit, refuse_latches
+from ..core.collector import collector_paused
 from ..core.draft import Draft
 from ..core.errors import InputError, InputTypeError
 from ..core.gate import Gate
@@ -16,7 +17,6 @@ from ..core.limits import MAX_CALLABLE_INPUTS
 from ..core.ports import output_index, port_names, positional_names
 from ..core.table import TruthTable
 from ..core.text import clipped, counted, name_list, natural_key, printable, unused_name
-from ..expressions.collector import collector_paused
 from ..expressions.compiler import add_expressions
 from ..expressions.parser import checked_dialect, parse
 from ..expressions.tree import CONSTANTS, Expr

@@ -8,8 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import repeat
+from typing import Any
 
 from .circuit import Circuit, Structure
+from .collector import collector_paused
 from .errors import CircuitError
 from .exact import Number
 from .gate import Gate
@@ -128,6 +130,7 @@ class Draft:
             literals.append(self.gate([literals[f] for f in fanins], gate.weights, gate.threshold))
         return [literals[node] for node in structure.output_nodes + structure.next_nodes]
 
+    @collector_paused()
     def build(self, *, prune: bool = False, named: bool = True) -> Circuit:
         """Make the circuit; the draft stays usable.
 
@@ -147,8 +150,16 @@ class Draft:
             numbers[node] = number
 
         flipped = self._flippable(sinks)
-        gates = [self._with_flips(node, flipped) for node in kept]
-        fanins = [tuple([numbers[fanin] for fanin in self._fanins[node]]) for node in kept]
+        fanins = [self._fanins[node] for node in kept]
+        gates: list[Any] = [self._gates[node] for node in kept]
+        if flipped:
+            for index, node in enumerate(kept):
+                if node in flipped or not flipped.isdisjoint(fanins[index]):
+                    gates[index] = self._with_flips(node, flipped)
+        fanins = [
+            (numbers[f[0]], numbers[f[1]]) if len(f) == 2 else tuple([numbers[n] for n in f])
+            for f in fanins
+        ]
         labels = [self._labels[node] for node in kept]
         extra: dict[int, int] = {}
         for literal in sinks:

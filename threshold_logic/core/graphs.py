@@ -8,6 +8,7 @@ from typing import Any
 import networkx as nx
 
 from .circuit import Circuit
+from .collector import collector_paused
 from .draft import Draft
 from .errors import CircuitError, InputTypeError, ReadOnlyError
 from .exact import Number, exact
@@ -16,6 +17,7 @@ from .ports import checked_bit, checked_name, port_names
 from .text import name_list
 
 
+@collector_paused()
 def frozen_graph(circuit: Circuit) -> nx.DiGraph[str]:
     """The circuit's DAG, with every attribute read-only."""
     names, structure = circuit.node_names, circuit.structure
@@ -49,6 +51,7 @@ def _refuse_graph_edit(*_args: object, **_kwargs: object) -> None:
     raise _GraphEditError(HOW_TO_EDIT)
 
 
+@collector_paused()
 def circuit_from_graph(
     graph: nx.DiGraph[Any],
     inputs: Iterable[str] | None,

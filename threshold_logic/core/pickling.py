@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from .circuit import Circuit, Structure
+from .collector import collector_paused
 from .gate import Gate
 
 _VERSION = 1
@@ -26,6 +27,7 @@ def pack(structure: Structure) -> tuple[int, bytes]:
     return _VERSION, zlib.compress(pickle.dumps(fields, protocol=5), 3)
 
 
+@collector_paused()
 def unpack(_version: int, packed: bytes) -> Circuit:
     """Rebuild a circuit. Pickles name this function, so it keeps its name and module."""
     fields: dict[str, Any] = pickle.loads(zlib.decompress(packed))

@@ -6,12 +6,12 @@ import re
 from collections.abc import Generator
 from typing import Any, TypeAlias, TypeVar
 
+from ..core.collector import collector_paused
 from ..core.errors import InputError, InputTypeError, ThresholdLogicError
 from ..core.exact import Number, exact
 from ..core.gate import Gate
 from ..core.text import clipped, unused_name
 from . import advice
-from .collector import collector_paused
 from .tokens import CALLS, CHAINS, DIALECTS, STRENGTH, Tokens
 from .tree import CONSTANTS, Expr
 

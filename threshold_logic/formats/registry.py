@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-import gc
+import importlib
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from threshold_logic.core import Circuit, InputError, InputTypeError, LimitError, TruthTable
+from threshold_logic.core.collector import collector_paused
 from threshold_logic.core.ports import port_names
 from threshold_logic.core.text import printable
 
-from .aiger_reader import parse_aiger
-from .aiger_writer import aiger_bytes
-from .bench import bench_lines, parse_bench
-from .blif import blif_lines, parse_blif
-from .csv_table import parse_csv_table, table_csv
-from .cubes import CubeTable
 from .files import (
     MAX_FILE_BYTES,
     PathLike,
@@ -30,26 +24,35 @@ from .files import (
     read_bytes,
     write_atomically,
 )
-from .graphml_reader import parse_graphml
-from .graphml_writer import graphml_lines
-from .json_circuit import json_lines, parse_json
-from .pla import parse_pla, pla_bytes
-from .th import parse_th, th_lines
 
 if TYPE_CHECKING:
     from threshold_logic.convert import FunctionLike
 
-Contents: TypeAlias = Circuit | TruthTable | CubeTable
+    from .cubes import CubeTable
+
+Contents: TypeAlias = "Circuit | TruthTable | CubeTable"
 
 FORMATS = ("aag", "aig", "bench", "blif", "csv", "graphml", "json", "onnx", "pla", "th", "v")
 TABLE_FORMATS = ("csv", "pla")
-_PARSERS: dict[str, Callable[[str, str], Contents]] = {
-    "bench": parse_bench,
-    "graphml": parse_graphml,
-    "json": parse_json,
-    "pla": parse_pla,
-    "th": parse_th,
+# Each format's module and function. A module is imported only when a file needs it.
+_TEXT_PARSERS = {
+    "bench": "bench:parse_bench",
+    "blif": "blif:parse_blif",
+    "graphml": "graphml_reader:parse_graphml",
+    "json": "json_circuit:parse_json",
+    "pla": "pla:parse_pla",
+    "th": "th:parse_th",
+    "v": "verilog:parse_verilog",
 }
+_LINE_WRITERS = {
+    "bench": "bench:bench_lines",
+    "blif": "blif:blif_lines",
+    "graphml": "graphml_writer:graphml_lines",
+    "json": "json_circuit:json_lines",
+    "th": "th:th_lines",
+    "v": "verilog:verilog_lines",
+}
+_WITH_MODEL_NAME = ("blif", "th", "v")
 _ALIASES = {"aiger": "aig", "verilog": "v", "sv": "v"}
 
 
@@ -132,19 +135,7 @@ def read_table(
     return as_table(load(path, format=format, inputs=inputs, outputs=outputs))
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes millions of objects that stay in use; walking them costs a fifth more."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def load(
     path: PathLike,
     *,
@@ -163,24 +154,24 @@ def load(
     if top is not None and kind not in ("blif", "v"):
         raise InputError(f"a top model is picked in BLIF or Verilog, but the file is {kind}")
     if kind == "csv":
+        from .csv_table import parse_csv_table
+
         sources = None if inputs is None else port_names(inputs)
         sinks = None if outputs is None else port_names(outputs, "output")
         return parse_csv_table(read_bytes(source), source, sources, sinks)
     if inputs is not None or outputs is not None:
         raise InputError(f"columns are picked in CSV, but the file is {kind}")
     if kind in ("aag", "aig"):
+        from .aiger_reader import parse_aiger
+
         return parse_aiger(read_bytes(source), source)
-    return _parse_text(kind, decoded(read_bytes(source), source), source, top)
+    parse: Callable[..., Contents] = _imported(_TEXT_PARSERS[kind])
+    return parse(decoded(read_bytes(source), source), source, *([] if top is None else [top]))
 
 
-def _parse_text(kind: str, text: str, source: str, top: str | None) -> Contents:
-    if kind == "v":
-        from .verilog import parse_verilog
-
-        return parse_verilog(text, source, top)
-    if kind == "blif":
-        return parse_blif(text, source, top)
-    return _PARSERS[kind](text, source)
+def _imported(place: str) -> Any:
+    module, _, function = place.partition(":")
+    return getattr(importlib.import_module(f".{module}", __package__), function)
 
 
 def as_circuit(contents: Contents) -> Circuit:
@@ -189,7 +180,7 @@ def as_circuit(contents: Contents) -> Circuit:
         from threshold_logic.convert import compile
 
         return compile(contents)
-    return contents.to_circuit() if isinstance(contents, CubeTable) else contents
+    return contents if isinstance(contents, Circuit) else contents.to_circuit()
 
 
 def as_table(contents: Contents) -> TruthTable:
@@ -198,7 +189,7 @@ def as_table(contents: Contents) -> TruthTable:
         from threshold_logic.simulation import truth_table
 
         return truth_table(contents)
-    return contents.to_table() if isinstance(contents, CubeTable) else contents
+    return contents if isinstance(contents, TruthTable) else contents.to_table()
 
 
 def write(f: FunctionLike, path: PathLike, *, format: str | None = None) -> None:
@@ -260,25 +251,24 @@ def file_bytes(f: FunctionLike, kind: str, path: str) -> Iterable[bytes]:
             f"a row for each value of {len(function.inputs)} inputs is past the limit of "
             f"{MAX_FILE_BYTES >> 30} GiB for a file; write a netlist such as .blif instead"
         )
+    from .csv_table import table_csv
+    from .pla import pla_bytes
+
     table = function.table or as_table(function.circuit)
     return pla_bytes(table) if kind == "pla" else table_csv(table)
 
 
 def _circuit_bytes(circuit: Circuit, kind: str, model: str) -> Iterable[bytes]:
     if kind in ("aag", "aig"):
+        from .aiger_writer import aiger_bytes
+
         return aiger_bytes(circuit, binary=kind == "aig")
     if kind == "onnx":
         from threshold_logic.neural import onnx_bytes
 
         return [onnx_bytes(circuit)]
-    if kind == "v":
-        from .verilog import verilog_lines
-
-        return encoded_lines(verilog_lines(circuit, model))
-    if kind in ("blif", "th"):
-        return encoded_lines((blif_lines if kind == "blif" else th_lines)(circuit, model))
-    writers = {"bench": bench_lines, "graphml": graphml_lines, "json": json_lines}
-    return encoded_lines(writers[kind](circuit))
+    lines = _imported(_LINE_WRITERS[kind])
+    return encoded_lines(lines(circuit, model) if kind in _WITH_MODEL_NAME else lines(circuit))
 
 
 def _model_name(path: str) -> str:
