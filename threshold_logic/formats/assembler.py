@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import islice
+
 from threshold_logic.core import Circuit, ParseError
+from threshold_logic.core.progress import Progress
 from threshold_logic.core.text import name_list
 
 from .names import distinct_names
-from .netlist import UNKNOWN, Net, Netlist, local_name, quoted
+from .netlist import UNKNOWN, Cell, Net, Netlist, local_name, quoted
 from .operations import buffer, not_
 from .pairs import PairDraft
+
+_CELLS_PER_STEP = 1 << 14
 
 
 def assemble(netlist: Netlist, *, named: bool = True, drop_clock: bool = False) -> Circuit:
@@ -39,7 +45,11 @@ class _Assembler:
             literals[port.net] = draft.input(name)
         for name, latch in zip(names[len(netlist.inputs) :], netlist.latches, strict=True):
             literals[latch.state] = draft.latch(name, latch.initial)
-        self._add_cells()
+        with Progress("Reading", len(netlist.cells)) as progress:
+            cells = iter(netlist.cells.items())
+            for _ in range(0, len(netlist.cells), _CELLS_PER_STEP):
+                self._add_cells(islice(cells, _CELLS_PER_STEP))
+                progress.advance(_CELLS_PER_STEP)
         names = distinct_names([port.name for port in netlist.outputs])
         for name, port in zip(names, netlist.outputs, strict=True):
             draft.output(name, self._literal(port.net, port.line))
@@ -47,7 +57,7 @@ class _Assembler:
             draft.set_next(literals[latch.state], self._literal(latch.next, latch.line))
         return draft.build(named=named)
 
-    def _add_cells(self) -> None:
+    def _add_cells(self, listed: Iterable[tuple[Net, Cell]]) -> None:
         """Add the cells in the file's order, but each after those that it reads.
 
         Every reader spends its time here, so inverters and pairs are spelled out.
@@ -55,7 +65,7 @@ class _Assembler:
         cells, draft, literals = self.netlist.cells, self.draft, self.literals
         find, pair, taken, dangling = literals.get, draft.pair, draft.names, self._dangling
         path: list[Net] = []  # the cells that wait, each for the next
-        for net, (operation, operands, _) in cells.items():
+        for net, (operation, operands, _) in listed:
             if net in literals:
                 continue
             while True:

@@ -20,6 +20,7 @@ from threshold_logic.core import (
     ParseError,
     ThresholdLogicError,
 )
+from threshold_logic.core.progress import Progress
 from threshold_logic.core.text import printable
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -125,15 +126,16 @@ def encoded_lines(lines: Iterable[str]) -> Iterator[bytes]:
 
 def write_atomically(path: PathLike, content: str | bytes | Iterable[bytes]) -> None:
     """Write text, bytes or a stream of bytes; after any failure the old file is as it was."""
-    with atomic_output(path) as stream:
-        if isinstance(content, str | bytes):
-            stream.write(content.encode() if isinstance(content, str) else content)
-        else:
-            stream.writelines(content)
+    if isinstance(content, str | bytes):
+        content = [content.encode() if isinstance(content, str) else content]
+    with _atomic_output(path) as stream, Progress("Writing") as progress:
+        for piece in content:
+            stream.write(piece)
+            progress.advance(len(piece))
 
 
 @contextmanager
-def atomic_output(path: PathLike) -> Iterator[BinaryIO]:
+def _atomic_output(path: PathLike) -> Iterator[BinaryIO]:
     """A stream that becomes the file only if the block ends well. A `.gz` name is gzipped."""
     name = path_text(path)
     try:
