@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import reduce
-from operator import and_
-from random import Random
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 
 from threshold_logic.core.draft import FALSE
+from threshold_logic.verification.deadline import Deadline
+from threshold_logic.verification.solver import Solver
 
 from .aig import Aig, Opened, Recipe
 from .matching import Matches
+from .signatures import Signatures
 from .windows import holds_nearby
 
-_ROWS = 1024
-_ALL = (1 << _ROWS) - 1
-_LEANING_TO_ONE = sum(((1 << _ROWS // 16) - 1) << at for at in range(0, _ROWS // 2, _ROWS // 8))
 _WIDEST_CONJUNCTION = 256
-_PATIENCE = 4  # failed proofs, after which a signature is taken to say nothing
+_PATIENCE = 2  # failed proofs, after which a signature is taken to say little
+_SPARE_FAILURES, _FAILURE_COST = 60, 100  # beyond those, one failed proof in so many questions
+_NODES_PER_QUESTION = 400
+_LARGEST_CONE, _CONFLICTS = 600, 100  # of a question to the solver
 
 
 def merge_twins(opened: Opened) -> Opened:
     """The same circuit on a network in which nodes that are proved equal are one."""
     old, new = opened.aig, Aig(opened.aig.source_count)
-    signatures, literals = _Signatures(new), [0, *new.sources]
+    prover, literals = _Prover(new, old), [0, *new.sources]
     conjunctions = _Conjunctions()
     merged: dict[int, int] = {}
     live = set(old.cone(opened.roots()))
@@ -36,8 +37,8 @@ def merge_twins(opened: Opened) -> Opened:
         if node in live and literal not in merged and literal not in (a, b, FALSE):
             twin = conjunctions.first(literal, a, b)
             if twin == literal:
-                signatures.offer([literal >> 1])
-                proved = signatures.proved_twin([literal], lambda x: x)
+                prover.signatures.offer([literal >> 1])
+                proved = prover.twin([literal], lambda x: x)
                 twin = literal if proved is None else proved
             merged[literal] = twin
         literals.append(merged.get(literal, literal))
@@ -47,10 +48,10 @@ def merge_twins(opened: Opened) -> Opened:
 def missing_partners(opened: Opened, matches: Matches) -> dict[int, Recipe]:
     """Recipes for nodes that are the sum or the carry of a cell, but not over its own operands."""
     live = opened.aig.cone(opened.roots())
-    signatures, recipes = _Signatures(opened.aig), {}
-    signatures.offer(live)
+    prover, recipes = _Prover(opened.aig, opened.aig), {}
+    prover.signatures.offer(live)
     for make, function, operands in _wanted_partners(matches, live):
-        twin = signatures.proved_twin(operands, function)
+        twin = prover.twin(operands, function)
         if twin is not None and opened.aig.kinds[twin >> 1] and twin >> 1 not in recipes:
             recipes[twin >> 1] = make, tuple([x ^ (twin & 1) for x in operands])
     return recipes
@@ -96,53 +97,46 @@ class _Conjunctions:
         return self._first.setdefault(operands, literal)
 
 
-class _Signatures:
-    """The values of a growing network's nodes on seeded random rows."""
+class _Prover:
+    """Proves what simulation suggests, and spends ever less on suggestions that keep failing."""
 
-    def __init__(self, aig: Aig) -> None:
-        self._aig, self._random = aig, Random(0)
-        self._values = [0]
-        self._first = {0: 0}  # by the signature that starts with 0, the first literal that has it
-        self._failures: dict[int, int] = {}
+    def __init__(self, aig: Aig, like: Aig) -> None:
+        self._aig, self.signatures = aig, Signatures(aig, like)
+        self._failures: Counter[int] = Counter()
+        self._credit = _SPARE_FAILURES * _FAILURE_COST
+        self._questions = len(like) // _NODES_PER_QUESTION
 
-    def offer(self, nodes: Iterable[int]) -> None:
-        """Let later questions find these nodes, as they can the sources."""
-        self._catch_up()
-        for node in nodes:
-            self._register(node)
-
-    def proved_twin(self, operands: Sequence[int], function: Callable[..., int]) -> int | None:
+    def twin(self, operands: Sequence[int], function: Callable[..., int]) -> int | None:
         """A literal of another node that equals a bitwise function of the operands."""
-        value = function(*[self._values[x >> 1] ^ _ALL * (x & 1) for x in operands])
-        twin = self._first.get(value ^ _ALL * (value & 1))
-        if twin is None or any(twin >> 1 == x >> 1 for x in operands):
+        twin = self.signatures.likely_twin(operands, function)
+        self._credit += 1
+        if twin is None or self._credit < 0:
             return None
-        if (failures := self._failures.get(twin, 0)) >= _PATIENCE and failures.bit_count() > 1:
+        failures = self._failures[twin]
+        if failures >= _PATIENCE and failures.bit_count() > 1:
             self._failures[twin] += 1
             return None
-        proved = holds_nearby(self._aig, twin ^ (value & 1), function, operands)
+        proved = holds_nearby(self._aig, twin, function, operands) or (
+            len(operands) == 1 and not failures and self._solver_proves(twin, operands[0])
+        )
         self._failures[twin] = 0 if proved else failures + 1
-        return twin ^ (value & 1) if proved else None
+        self._credit += _FAILURE_COST // 2 if proved else -_FAILURE_COST
+        return twin if proved else None
 
-    def _catch_up(self) -> None:
-        aig, values = self._aig, self._values
-        for node in range(len(values), len(aig)):
-            if aig.kinds[node]:
-                a, b = aig.left[node], aig.right[node]
-                x, y = values[a >> 1], values[b >> 1]
-                values.append((x ^ _ALL if a & 1 else x) & (y ^ _ALL if b & 1 else y))
-            else:
-                values.append(self._random_column())
-                self._register(node)
+    def _solver_proves(self, a: int, b: int) -> bool:
+        """Near the inputs, wide logic is past a window but easy for the solver."""
+        if self._questions <= 0 or not _has_small_cone(self._aig, [a >> 1, b >> 1]):
+            return False
+        self._questions -= 1
+        deadline = Deadline()
+        solver = Solver(self._aig, deadline)
+        return deadline.in_worker(lambda: solver.differ(a, b, _CONFLICTS)) is False
 
-    def _register(self, node: int) -> None:
-        value = self._values[node]
-        self._first.setdefault(value ^ _ALL if value & 1 else value, 2 * node + (value & 1))
 
-    def _random_column(self) -> int:
-        """Half the rows are even, and the rest lean ever more to 0 or to 1."""
-        column, part = self._random.getrandbits(_ROWS // 2), _ROWS // 16
-        for draws in (2, 2, 3, 3, 4, 4, 5, 5):
-            rare = reduce(and_, [self._random.getrandbits(part) for _ in range(draws)])
-            column = column << part | rare
-        return column ^ _LEANING_TO_ONE
+def _has_small_cone(aig: Aig, stack: list[int]) -> bool:
+    seen = set(stack)
+    while stack and len(seen) <= _LARGEST_CONE:
+        node = stack.pop()
+        stack += (fanins := {aig.left[node] >> 1, aig.right[node] >> 1} - seen)
+        seen |= fanins
+    return not stack

@@ -17,7 +17,7 @@ from .catalogue import MOST_COMPLETE_INPUTS, Top, catalogue
 
 _MOST_GATES = 6
 _BRANCHES = 6
-_WIDE_TOPS = 48  # tried for two gates, where the catalogue is too large to try all
+_FIRST_TOPS, _LATER_TOPS = 512, 48  # tried for two gates, where there are too many to try all
 _STEPS, _WIDE_STEPS = 60, 12  # for each number of gates
 
 
@@ -49,17 +49,18 @@ def smallest_tree(width: int, ones: int, zeros: int, limits: Limits) -> Tree | N
     """The first tree found within the limits, trying one gate, then two, and so on."""
     for gates in range(1, _MOST_GATES + 1):
         depth = gates if limits.max_depth is None else limits.max_depth
-        if tree := next(_Search(width, limits).trees(ones, zeros, gates, depth), None):
+        if tree := next(_Search(width, limits, gates).trees(ones, zeros, gates, depth), None):
             return tree
     return None
 
 
 class _Search:
-    def __init__(self, width: int, limits: Limits) -> None:
+    def __init__(self, width: int, limits: Limits, gates: int) -> None:
         self._limits = limits
         self._catalogue = catalogue(width, limits.max_weight, limits.max_fan_in)
         complete = width <= MOST_COMPLETE_INPUTS
-        self._steps, self._tops = (_STEPS, None) if complete else (_WIDE_STEPS, _WIDE_TOPS)
+        self._steps = _STEPS if complete else _WIDE_STEPS
+        self._tops = None if complete else _FIRST_TOPS if gates == 2 else _LATER_TOPS
 
     def trees(self, ones: int, zeros: int, gates: int, depth: int) -> Iterator[Tree]:
         """Trees of at most that many gates and levels that are 1 and 0 on those rows."""
@@ -102,3 +103,7 @@ class _Search:
                 whole = tree.overruled(Tree(*self._catalogue.gate(index)), value)
                 if self._limits.allows(whole.gate):
                     yield whole
+            if self._limits.max_fan_in is not None:  # a gate of its own joins the two
+                rule = Tree(*self._catalogue.gate(index))
+                for tree in self.trees(ones & rest, zeros & rest, gates - 2, depth - 1):
+                    yield Tree((0,) * len(rule.weights), 0, ((1, tree), (2 * value - 1, rule)))
