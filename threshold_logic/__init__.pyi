@@ -1,5 +1,7 @@
 from . import blocks as blocks
 from .convert import compile as compile
+from .convert.inspecting import stats as stats
+from .convert.inspecting import trace as trace
 from .core import AND as AND
 from .core import NAND as NAND
 from .core import NOR as NOR
@@ -25,8 +27,6 @@ from .core import ThresholdLogicError as ThresholdLogicError
 from .core import Trace as Trace
 from .core import TruthTable as TruthTable
 from .core import UndecidedError as UndecidedError
-from .core import stats as stats
-from .core import trace as trace
 from .expressions import Expr as Expr
 from .expressions import atleast as atleast
 from .expressions import atmost as atmost

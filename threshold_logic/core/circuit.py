@@ -10,7 +10,7 @@ from .errors import CircuitError, InputError, InputTypeError
 from .exact import NumberLike
 from .frozen import Frozen, FrozenDict
 from .gate import Gate
-from .ports import input_bits
+from .ports import dict_or_keywords, input_bits
 from .text import counted, name_list, quoted_if_odd, unused_name
 
 if TYPE_CHECKING:
@@ -194,10 +194,8 @@ class Circuit(Frozen):
 
         Give every input as 0 or 1, in a dict or as keywords.
         """
-        if values is None:
-            values = named
-        elif named:
-            raise InputError("give the inputs as one dict or as keywords, not both")
+        if named or values is None:
+            values = dict_or_keywords(values, named)
         nodes = node_values(self, values, "evaluate")
         outputs = zip(self.outputs, self.structure.output_nodes)  # noqa: B905 - a hot path
         return {name: nodes[node] for name, node in outputs}

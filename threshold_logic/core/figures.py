@@ -47,12 +47,7 @@ class Stats(NamedTuple):
 
 
 def stats(circuit: Circuit) -> Stats:
-    """Count a circuit's gates, wires and levels.
-
-    >>> from threshold_logic import XOR
-    >>> stats(XOR).gates, stats(XOR).depth
-    (3, 2)
-    """
+    """Count a circuit's gates, wires and levels."""
     structure = circuit.structure
     widths = [len(fanins) for fanins in structure.fanins]
     return Stats(

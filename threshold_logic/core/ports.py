@@ -80,15 +80,23 @@ def check_names_given(wanted: Sequence[str], given: Mapping[str, object], role: 
         raise InputError(f"{'; '.join(problems)}. Give one value for each of: {name_list(wanted)}")
 
 
+def dict_or_keywords(values: Mapping[str, Any] | None, named: dict[str, Any]) -> Mapping[str, Any]:
+    """The input values of a call that takes them either way."""
+    if values is None:
+        return named
+    if named:
+        raise InputError("give the inputs as one dict or as keywords, not both")
+    if not isinstance(values, Mapping):
+        raise InputTypeError(
+            f"input values must be a dict by name, or keywords, not {type(values).__name__}"
+        )
+    return values
+
+
 def input_bits(inputs: Sequence[str], values: Mapping[str, object]) -> list[int]:
     """The value of each input, in port order."""
     if type(values) is not dict:
-        if not isinstance(values, Mapping):
-            raise InputTypeError(
-                f"input values must be a dict from name to 0 or 1, not {type(values).__name__}; "
-                f"the inputs are {name_list(inputs)}"
-            )
-        values = dict(values)  # a defaultdict would invent what is missing
+        values = dict(dict_or_keywords(values, {}))  # a defaultdict would invent what is missing
     try:
         if len(values) == len(inputs):
             return [_BITS[values[name]] for name in inputs]

@@ -54,15 +54,7 @@ class Trace(Mapping[str, Step]):
 
 
 def trace(circuit: Circuit, values: Mapping[str, Any]) -> Trace:
-    """Evaluate one row and keep each gate's sum, threshold and output.
-
-    >>> from threshold_logic import XOR
-    >>> trace(XOR, {"a": 1, "b": 1})
-    gate sum threshold output
-    g1   2   0         1
-    g2   -2  -2        0
-    y    1   1         0
-    """
+    """Evaluate one row and keep each gate's sum, threshold and output."""
     nodes = node_values(circuit, values, "trace")
     names, structure = circuit.node_names, circuit.structure
     steps = {}

@@ -9,7 +9,7 @@ from threshold_logic.convert import FunctionLike
 from threshold_logic.core import Circuit, InputError, InputTypeError
 from threshold_logic.core.buses import find_buses
 from threshold_logic.core.exact import number_text
-from threshold_logic.core.ports import check_names_given
+from threshold_logic.core.ports import check_names_given, dict_or_keywords
 from threshold_logic.core.text import clipped, counted
 
 from .batches import combinational_circuit, simulate
@@ -40,9 +40,7 @@ def simulate_buses(
     {'s': array([1, 2])}
     """
     compiled = combinational_circuit(circuit, "simulate_buses")
-    if values is not None and (named or not isinstance(values, Mapping)):
-        raise InputTypeError("give the buses' values as one dict or as keywords")
-    given = named if values is None else values
+    given = dict_or_keywords(values, named)
     buses = find_buses(compiled.inputs)
     check_names_given(list(buses), given, "bus")
     if all(isinstance(value, int) for value in given.values()):
