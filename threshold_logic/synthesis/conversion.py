@@ -26,6 +26,7 @@ def to_netlist(circuit: Circuit) -> Netlist:
 def to_circuit(netlist: Netlist, ports: Circuit, limits: Limits) -> Circuit:
     """The netlist as a circuit with the ports and latches of `ports`."""
     first_gate, rules, sinks = _without_inverted_sinks(_without_sink_buffers(netlist), limits)
+    rules = [rule_on([2 * f for f in fanins], w, t) for fanins, w, t in rules]  # sorted
     gate = cache(Gate)
     sink_nodes = tuple((literal >> 1) - 1 for literal in sinks)
     outputs = len(ports.outputs)

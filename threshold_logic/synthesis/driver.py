@@ -18,13 +18,12 @@ from .limits import Limits
 from .netlist import Netlist
 from .proving import require
 from .restructuring import split
-from .tables import factored, one_gate_each
+from .tables import exact_netlist, factored
 from .weights import minimise_weights
 
 _MOST_TABULATED_INPUTS = 16
 _MOST_SEPARATED_INPUTS = 20  # of a function with one output
 _MOST_TABULATED_WORK = 1 << 33  # gates times rows
-_MOST_EXACT_INPUTS = 4
 
 
 def optimize(
@@ -68,7 +67,7 @@ def optimize(
     _check_choice(effort, "effort", get_args(Effort))
     goal = Goal(objective, asked.workable(), effort)
     function = as_function(f, inputs=inputs, dialect=dialect)
-    with Progress("Optimising") as progress:
+    with Progress("Optimising", 1) as progress:
         candidates = _candidates(function, goal, progress)
         best = min(candidates, key=lambda circuit: _rank(circuit, goal))
     if unmet := _unmet(best, asked):
@@ -79,7 +78,9 @@ def optimize(
 def _check_choice(value: object, option: str, choices: tuple[str, ...]) -> None:
     if not isinstance(value, str) or value not in choices:
         *others, last = map(repr, choices)
-        raise InputError(f"{option} must be {', '.join(others)} or {last}, not {clipped(repr(value))}")
+        raise InputError(
+            f"{option} must be {', '.join(others)} or {last}, not {clipped(repr(value))}"
+        )
 
 
 def _unmet(circuit: Circuit, limits: Limits) -> list[ConstraintError]:
@@ -89,7 +90,9 @@ def _unmet(circuit: Circuit, limits: Limits) -> list[ConstraintError]:
         ("max_weight", limits.max_weight, figures.max_weight),
         ("max_depth", limits.max_depth, figures.logic_depth),
     )
-    return [ConstraintError(n, most, has) for n, most, has in checks if most is not None and has > most]
+    return [
+        ConstraintError(n, most, has) for n, most, has in checks if most is not None and has > most
+    ]
 
 
 def _rank(circuit: Circuit, goal: Goal) -> tuple[int, ...]:
@@ -100,27 +103,38 @@ def _rank(circuit: Circuit, goal: Goal) -> tuple[int, ...]:
 
 
 def _candidates(function: Function, goal: Goal, progress: Progress) -> Iterator[Circuit]:
-    """Equivalent circuits. Small functions get one that is known to be best, without Numba."""
-    given, limits = function.circuit, goal.limits
+    """Equivalent circuits, the given one among them."""
+    table, limits = _table(function), goal.limits
+    for netlist in _netlists(function.circuit, table, goal, progress):
+        light = minimise_weights(split(netlist, limits), limits)
+        circuit = to_circuit(light, function.circuit, limits)
+        yield circuit if table is None else _checked(circuit, table)
+    yield function.circuit
 
-    def finished(netlist: Netlist) -> Circuit:
-        return to_circuit(minimise_weights(netlist, limits), given, limits)
 
-    start, table = to_netlist(given), _table(function)
-    if table is not None and (best := _known_best(table, goal)):
-        yield _checked(finished(best), table)
-    else:
-        if not all(rule.fits(limits) for rule in start.rules):
-            start = minimise_weights(start, limits)
-        if start.size() > 1 or not all(rule.fits(limits) for rule in start.rules):
-            from .search import Search
+def _netlists(
+    given: Circuit, table: TruthTable | None, goal: Goal, progress: Progress
+) -> Iterator[Netlist]:
+    """Where the best netlist can be had without the search, Numba is not loaded."""
+    limits, start = goal.limits, to_netlist(given)
+    if not start.fits(limits):
+        start = minimise_weights(start, limits)
+    starts = [start]
+    if table is not None:
+        exact, is_best = exact_netlist(table, goal)
+        if exact is not None:
+            yield exact
+        if is_best:
+            return
+        if other := factored(table, limits, 2 * len(start.rules) + 64):
+            starts.append(other)
+    fits = start.fits(limits)
+    if fits:
+        yield start
+    if start.size() > 1 or not fits:
+        from .search import search
 
-            other = table and factored(table, limits, 2 * len(start.rules) + 64)
-            starts = [start, other] if other else [start]
-            start = Search(given, starts, goal, progress).run()
-        result = finished(split(start, limits) if start.size() <= 1 else start)
-        yield result if table is None else _checked(result, table)
-    yield given
+        yield search(given, starts, goal, progress)
 
 
 def _table(function: Function) -> TruthTable | None:
@@ -134,12 +148,6 @@ def _table(function: Function) -> TruthTable | None:
         return function.table
     wires = sum(map(len, circuit.structure.fanins))
     return truth_table(circuit) if wires << width <= _MOST_TABULATED_WORK else None
-
-
-def _known_best(table: TruthTable, goal: Goal) -> Netlist | None:
-    if (single := one_gate_each(table, goal.limits)) is not None:
-        return single
-    return None
 
 
 def _checked(circuit: Circuit, table: TruthTable) -> Circuit:

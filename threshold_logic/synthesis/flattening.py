@@ -10,6 +10,7 @@ from .building import and_operands
 from .limits import Limits
 from .netlist import Netlist, Rule, rule_on
 from .polynomials import Polynomial, complement, multiplied, shortened, variable
+from .restructuring import split
 from .sums import SumBuilder
 
 _SLACK = 4  # a product may have this many times too many terms before they cancel
@@ -19,6 +20,7 @@ _WIDEST_PRODUCT = 200
 def flatten(subject: Netlist, limits: Limits, depth: int, most_terms: int) -> Netlist:
     """Rebuild the ANDs on paths longer than `depth` as polynomials of up to `most_terms` terms."""
     operands = [and_operands(rule) for rule in subject.rules]
+    most_terms = min(most_terms, limits.max_fan_in or most_terms)
     levels, polynomials = _labelled(subject, operands, limits, most_terms)
     chosen = _chosen(subject, levels, polynomials, depth)
     builder = SumBuilder(subject.first_gate, limits)
@@ -40,7 +42,7 @@ def flatten(subject: Netlist, limits: Limits, depth: int, most_terms: int) -> Ne
             else:
                 images[node] = builder.add_expanded(total)
                 builder.note_sum(images[node], total)
-    return builder.finish(2 * images[s >> 1] + (s & 1) for s in subject.sinks)
+    return split(builder.finish(2 * images[s >> 1] + (s & 1) for s in subject.sinks), limits)
 
 
 def _labelled(

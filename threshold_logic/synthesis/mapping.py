@@ -67,7 +67,9 @@ def map_cuts(subject: Netlist, limits: Limits, depth: int | None, style: Style) 
         nodes["sharing"] = (nodes["sharing"] + 2 * np.maximum(nodes["readers"], 1)) / 3
     needed = np.flatnonzero(nodes["readers"][subject.first_gate :]) + subject.first_gate
     cover = Cover(subject, operands, limits, style.pricing == matching.AS_SUMS)
-    fields = (cuts[needed, 0][name].tolist() for name in ("size", "leaves", "kind", "form", "table"))
+    fields = (
+        cuts[needed, 0][name].tolist() for name in ("size", "leaves", "kind", "form", "table")
+    )
     for node, size, leaves, kind, form, table in zip(needed.tolist(), *fields, strict=True):
         if operands[node]:
             shape = (table,) if kind == matching.PARITY else tuple(form)

@@ -54,7 +54,9 @@ class Rule(NamedTuple):
         """The same gate with needlessly large weights clipped and common factors divided out."""
         form = positive_form(Gate(self.weights, self.threshold))
         pairs = zip(form.positions, form.inverted, strict=True)
-        return rule_on([2 * self.fanins[p] + flip for p, flip in pairs], form.weights, form.bound - 1)
+        return rule_on(
+            [2 * self.fanins[p] + flip for p, flip in pairs], form.weights, form.bound - 1
+        )
 
 
 SOURCE = Rule((), (), 0)
@@ -93,10 +95,20 @@ class Netlist(NamedTuple):
 
     def depth(self) -> int:
         """The most such gates on one path."""
-        levels = [0] * self.first_gate
-        for fanins, _, _ in self.rules[self.first_gate :]:
-            levels.append(max([levels[f] for f in fanins], default=0) + (len(fanins) > 1))
-        return max(levels)
+        return max(self._levels())
+
+    def late_nodes(self, depth: int) -> set[int]:
+        """The gates that lie on a path longer than `depth`."""
+        levels, heights = self._levels(), [0] * len(self.rules)
+        for node in reversed(self.gate_nodes):
+            fanins = self.rules[node].fanins
+            for fanin in fanins:
+                heights[fanin] = max(heights[fanin], heights[node] + (len(fanins) > 1))
+        return {node for node in self.gate_nodes if levels[node] + heights[node] > depth}
+
+    def fits(self, limits: Limits) -> bool:
+        """Whether every gate is narrow and light enough."""
+        return all(rule.fits(limits) for rule in self.rules)
 
     def reader_counts(self) -> list[int]:
         """For each node, the gates and sinks that read it."""
@@ -127,3 +139,9 @@ class Netlist(NamedTuple):
                 numbers[node] = len(rules) - 1
         sinks = [2 * numbers[literal >> 1] + (literal & 1) for literal in self.sinks]
         return Netlist(self.first_gate, rules, sinks)
+
+    def _levels(self) -> list[int]:
+        levels = [0] * self.first_gate
+        for fanins, _, _ in self.rules[self.first_gate :]:
+            levels.append(max([levels[f] for f in fanins], default=0) + (len(fanins) > 1))
+        return levels

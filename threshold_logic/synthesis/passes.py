@@ -46,7 +46,7 @@ def split_gates(circuit: Circuit, limits: Limits) -> Circuit:
 def balance(circuit: Circuit, limits: Limits = _FREE) -> Circuit:
     """Restructure the Boolean gates as a shallow network of two-input ANDs."""
     subject = prepared(_opened(circuit, limits), limits)
-    return to_circuit(rebalanced(subject, limits, 0), circuit, limits)
+    return to_circuit(rebalanced(subject, limits), circuit, limits)
 
 
 def map_cuts(circuit: Circuit, limits: Limits = _FREE) -> Circuit:
@@ -66,7 +66,8 @@ def collapse(circuit: Circuit, limits: Limits = _FREE) -> Circuit:
 def resubstitute(circuit: Circuit, limits: Limits = _FREE) -> Circuit:
     """Remove each gate whose readers can be refitted over nearby signals, using don't-cares."""
     polisher = Polisher(_opened(circuit, limits), limits, limits.max_depth)
-    polisher.shrink(NARROW, shake=True)
+    while polisher.shrink(NARROW, shake=True):
+        pass
     polisher.shrink(WIDE)
     return to_circuit(polisher.editor.netlist(), circuit, limits)
 

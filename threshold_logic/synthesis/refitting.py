@@ -57,8 +57,12 @@ class Refitter:
         shape = 1 << windows.MOST_LEAVES - CHUNK_LEAVES, windows.SLOTS, CHUNK
         self._values = np.empty(shape, np.uint8)
         window = self._window = self._windows[0]
-        self._fields = memoryview(self._windows.view(np.int64))
-        self._nodes, self._fanins, self._weights = window["node"], window["fanins"], window["weights"]
+        self._fields = self._windows.view(np.int64).data
+        self._nodes, self._fanins, self._weights = (
+            window["node"],
+            window["fanins"],
+            window["weights"],
+        )
         window["seed"], window["patterns"] = seed, _patterns()
         window["max_weight"] = min(limits.max_weight or _FREE_WEIGHT, _FREE_WEIGHT)
         self.set_reach(reach)
@@ -83,7 +87,9 @@ class Refitter:
         """Refit a gate, so that it does not read the node `without` and is in time."""
         editor = self.editor
         latest = editor.deadline(node) if deadline is None else deadline
-        hidden = deadline is None and node not in editor.sink_nodes and len(editor.readers[node]) < 4
+        hidden = (
+            deadline is None and node not in editor.sink_nodes and len(editor.readers[node]) < 4
+        )
         opened = hidden and self._open(node, without, latest, with_readers=True)
         if not (opened or self._open(node, without, latest)) or not (rule := self._fit()):
             return False

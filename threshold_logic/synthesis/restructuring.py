@@ -5,7 +5,7 @@ These steps need no search: they are the library's lowering, and the associativi
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cache
 
 from threshold_logic.core import Gate
@@ -23,13 +23,14 @@ _MOST_ANDS_PER_INPUT = 3
 
 def split(netlist: Netlist, limits: Limits) -> Netlist:
     """Take apart just the gates that are too wide or too heavy."""
-    return _rebuilt(netlist, limits, lambda gate: True)
+    return netlist if netlist.fits(limits) else _rebuilt(netlist, limits, lambda gate: True)
 
 
-def decompose(netlist: Netlist, limits: Limits, *, keep_weighted: bool = False) -> Netlist:
+def decompose(netlist: Netlist, limits: Limits, *, keep_weighted: bool = False, only: Container[int] | None = None) -> Netlist:
     """Take gates apart for mapping, leaving those that stand for many ANDs and fit the limits.
 
     With `keep_weighted`, only plain ANDs and ORs, and gates past the limits, are taken apart.
+    With `only`, gates other than these nodes stay too.
     """
 
     def worth_keeping(gate: Gate) -> bool:
@@ -39,7 +40,7 @@ def decompose(netlist: Netlist, limits: Limits, *, keep_weighted: bool = False) 
         most = _MOST_ANDS_PER_INPUT * len(weights)
         return keep_weighted or decision_diagram(weights, bound, most) is None
 
-    return _rebuilt(netlist, limits, worth_keeping)
+    return _rebuilt(netlist, limits, worth_keeping, only)
 
 
 def balance(netlist: Netlist, limits: Limits) -> Netlist:
@@ -70,13 +71,14 @@ def balance(netlist: Netlist, limits: Limits) -> Netlist:
     return builder.finish(literals[s >> 1] ^ (s & 1) for s in netlist.sinks)
 
 
-def _rebuilt(netlist: Netlist, limits: Limits, keep: Callable[[Gate], bool]) -> Netlist:
+def _rebuilt(netlist: Netlist, limits: Limits, keep: Callable[[Gate], bool], only: Container[int] | None = None) -> Netlist:
     builder = Builder(netlist.first_gate)
     literals = [0, *builder.sources]
     gate_of, keep = cache(Gate), cache(keep)
-    for fanins, weights, threshold in netlist.rules[netlist.first_gate :]:
+    for node in netlist.gate_nodes:
+        fanins, weights, threshold = netlist.rules[node]
         gate, operands = gate_of(weights, threshold), [literals[f] for f in fanins]
-        if keep(gate):
+        if (only is not None and node not in only) or keep(gate):
             literals.append(_within_limits(builder, rule_on(operands, weights, threshold), limits))
         else:
             literals.append(lower_gate(builder, gate, operands))

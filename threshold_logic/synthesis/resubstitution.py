@@ -43,7 +43,9 @@ def remove_gates(refitter: Refitter, horizon: int, chance: random.Random, *, sha
 def _remove(refitter: Refitter, node: int, chance: random.Random) -> None:
     editor, limits = refitter.editor, refitter.working_limits
     widest = max(len(editor.rules[reader].fanins) for reader in editor.readers[node])
-    if widest > 2 * refitter.reach.fan_in or _substitute(editor, node, editor.rules[node], collapsed, limits):
+    if widest > 2 * refitter.reach.fan_in or _substitute(
+        editor, node, editor.rules[node], collapsed, limits
+    ):
         return
     total = refitter.as_sum(node, editor.deadline(node) + 1)
     if total and _substitute(editor, node, total, dissolved, limits):

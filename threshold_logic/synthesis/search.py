@@ -1,223 +1,176 @@
-"""The search: which structures are mapped in which ways, and how far each is polished.
-
-Effort is counted in gates visited, never in seconds, so every machine gives the same circuit.
-"""
+"""The search for the fewest gates: which covers are tried, and how far each is polished."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from threshold_logic.core import Circuit
 from threshold_logic.core.progress import Progress
 
+from .budgets import Budget, visits
 from .flattening import flatten
 from .goals import Goal
-from .kernels.matching import AS_SUMS
 from .mapping import Style, map_cuts
 from .netlist import Netlist
 from .polishing import NARROW, WIDE, Polisher
-from .restructuring import split
-from .subjects import arithmetic_subject, diagram_subject, prepared, rebalanced
+from .shallowest import shallowest
+from .subjects import Subject, arithmetic_subject, fast_cover, late_part_opened, prepared, rebalanced, subjects
 
-_SUMS = Style(AS_SUMS, parity_area=0.0, most_cubes=12)
-_WIRES_PER_VISIT = 16
-_MOST_REBALANCINGS = 4
+_TERMS = (4, 12, 32, 128, 256)  # of a flattened node, in each round of balancing
+_TIGHTER = (0.9, 0.65, 0.4)  # shares of the depth, for arithmetic that came out too deep
+_POLISHED_SHARE = 0.7  # of a cover's gates, about this many outlast polishing
+_TRIAL_PASSES = 3
+_MOST_SHAKES = 12
+_PATIENCE = 6  # remappings without a gain
 DEBUG = False
 
 
-class Budget(NamedTuple):
-    """Visits to gates: `passes` over the circuit, and up to `spare` more for a small one."""
-
-    passes: int
-    spare: int
-    spare_passes: int
-    most_terms: int  # of a flattened node
-
-
-_BUDGETS = {
-    "low": Budget(0, 0, 0, 8),
-    "medium": Budget(3, 14_000, 120, 128),
-    "high": Budget(40, 200_000, 2_000, 256),
-}
-
-
 class Trial(NamedTuple):
-    """A polished netlist, with the mapping that it came from."""
+    """A polished netlist, with the cover that it came from."""
 
     rank: tuple[int, int, int]
     netlist: Netlist
-    mapped: Netlist
+    cover: Netlist
 
 
-class Search:
-    """One run. Every netlist that it holds is equivalent to the circuit and within the limits."""
+def search(circuit: Circuit, starts: Sequence[Netlist], goal: Goal, progress: Progress) -> Netlist:
+    """The best netlist found for a circuit, given netlists that compute the same."""
+    budget = Budget(goal.effort, progress)
+    structures = []
+    for subject in subjects(circuit, starts, goal):
+        structures.append(subject)
+        budget.spend(0)
+    structures.sort(key=lambda subject: subject.cover.size())
+    budget.open(structures[0].cover)
+    if goal.objective == "depth":
+        cover = shallowest(structures, goal, budget)
+        goal = goal.within(cover.depth())
+        budget.open(structures[0].cover)
+        trials = _Trials(goal, budget)
+        trials.keep(cover, cover)
+    else:
+        trials = _Trials(goal, budget)
+        _climb([_Ladder(circuit, subject, goal) for subject in structures], trials, budget)
+        if not trials.is_in_time():
+            cover = shallowest(structures, goal, budget)
+            trials.keep(cover, cover)
+    return trials.improved()
 
-    def __init__(self, circuit: Circuit, starts: Sequence[Netlist], goal: Goal, progress: Progress) -> None:
-        self._circuit, self._starts, self._goal, self._progress = circuit, starts, goal, progress
-        self._limits, self._budget = goal.limits, _BUDGETS[goal.effort]
-        self._best: Trial | None = None
-        self._allowed = self._spent = self._trials = 0
 
-    def run(self) -> Netlist:
-        """The best netlist found."""
-        mappings = sorted(self._first_mappings(), key=lambda pair: pair[1].size())
-        size, budget = _visits(mappings[0][1]), self._budget
-        self._allowed = budget.passes * size + min(budget.spare, budget.spare_passes * size)
-        subjects = [subject for subject, _ in mappings]
-        if self._goal.objective == "depth":
-            self._least_depth(subjects)
-        else:
-            self._least_gates(mappings)
-        self._improve()
-        assert self._best is not None
-        return self._best.netlist
+class _Ladder:
+    """Ever shallower, and mostly larger, covers of one structure."""
 
-    def _first_mappings(self) -> Iterator[tuple[Netlist, Netlist]]:
-        """Each structure with its smallest cover. Good gates in the input are a structure too."""
-        limits = self._limits
-        subjects = [prepared(start, limits) for start in self._starts]
-        plain = subjects[0]
-        if (kept := prepared(self._starts[0], limits, keep_weighted=True)) != plain:
-            subjects.append(kept)
-        if self._goal.effort != "low" and (diagram := diagram_subject(plain, limits)):
-            subjects.append(diagram)
-        if arithmetic := arithmetic_subject(self._circuit, self._goal):
-            subjects.append(arithmetic)
-        for subject in subjects:
-            yield subject, self._mapped(subject, None, Style())
-        given = split(self._starts[0], limits)
-        if 2 * given.size() < plain.size():
-            yield plain, given
+    def __init__(self, circuit: Circuit, subject: Subject, goal: Goal) -> None:
+        self.promise = _POLISHED_SHARE * subject.cover.size()  # the gates to hope for next
+        self.latest = subject.cover
+        self.rungs = self._rungs(circuit, subject, goal)
 
-    def _mapped(self, subject: Netlist, depth: int | None, style: Style) -> Netlist:
-        self._spend(subject.size() // 4)
-        return map_cuts(subject, self._limits, depth, style)
-
-    def _least_gates(self, mappings: list[tuple[Netlist, Netlist]]) -> None:
-        """Try the smallest covers first, then faster ones while too deep or while effort lasts."""
-        for _, mapped in mappings:
-            if not self._best or self._can_afford(mapped, 0.3) or not self._is_in_time():
-                self._polish(mapped)
-        if (depth := self._goal.depth) is None:
+    def _rungs(self, circuit: Circuit, subject: Subject, goal: Goal) -> Iterator[Netlist]:
+        yield subject.cover
+        network, limits, depth = subject.network, goal.limits, goal.depth
+        if depth is None or subject.cover.depth() <= depth:
             return
-        for subject, mapped in mappings:
-            if mapped.depth() > depth and (not self._is_in_time() or self._can_afford(mapped, 0.4)):
-                self._polish(self._mapped(subject, depth, self._fast_style()))
-        for faster in self._faster([subject for subject, _ in mappings], depth):
-            self._polish(faster)
+        for share in _TIGHTER if subject.is_arithmetic else ():
+            if (late := self.latest.depth() - depth) > 0:
+                tighter = goal.within(int(share * max(depth - late, 0)))
+                if (other := arithmetic_subject(circuit, tighter)) and other.network != network:
+                    network = other.network
+                    yield other.cover
+        for terms in _TERMS:
+            yield fast_cover(network, goal)
+            yield from self._repairs(goal, depth, terms)
+            if goal.has_room:
+                yield flatten(network, limits, depth, terms)
+            network = rebalanced(network, limits)
 
-    def _faster(self, subjects: list[Netlist], depth: int) -> Iterator[Netlist]:
-        """Ever larger and shallower netlists, until one is in time."""
-        for round_ in range(_MOST_REBALANCINGS + 1):
-            for index, subject in enumerate(subjects):
-                if self._is_in_time():
-                    return
-                if round_:
-                    subject = subjects[index] = rebalanced(subject, self._limits, 0)
-                    yield self._mapped(subject, depth, self._fast_style())
-                if self._has_room() and not self._is_in_time():
-                    yield flatten(subject, self._limits, depth, min(4 << 2 * round_, 256))
+    def _repairs(self, goal: Goal, depth: int, terms: int) -> Iterator[Netlist]:
+        """The latest result with its long paths restructured, if it just missed the depth."""
+        if depth < self.latest.depth() <= 1.1 * depth + 2:
+            opened = late_part_opened(self.latest, goal.limits, depth)
+            yield fast_cover(opened, goal)
+            if goal.has_room and self.latest.depth() > depth:
+                yield flatten(opened, goal.limits, depth, 2 * terms)
 
-    def _least_depth(self, subjects: list[Netlist]) -> None:
-        """Compare shallow netlists by depth alone; from then on, that depth is the limit."""
-        shallowest = min(self._shallow(subjects), key=lambda n: (n.depth(), _visits(n)))
-        polisher = Polisher(shallowest, self._limits, 1)
-        if self._can_afford(shallowest, 2):
-            polisher.hurry(3)
-        hurried = polisher.editor.netlist()
-        shallowest = min(shallowest, hurried, key=Netlist.depth)
-        limits = replace(self._limits, max_depth=shallowest.depth())
-        self._goal = Goal("gates", limits, self._goal.effort)
-        self._keep(shallowest, shallowest)
-        self._spent = 0
-        if self._can_afford(shallowest, 1):
-            self._polish(shallowest)
 
-    def _shallow(self, subjects: list[Netlist]) -> Iterator[Netlist]:
-        for subject in subjects:
-            size = subject.size() or 1
-            for round_ in range(_MOST_REBALANCINGS + 1):
-                if round_:
-                    subject, before = rebalanced(subject, self._limits, 0), subject
-                    if subject.depth() > 0.9 * before.depth():
-                        break
-                mapped = self._mapped(subject, 0, self._fast_style())
-                polisher = Polisher(mapped, self._limits, 1)
-                polisher.hurry(3)
-                yield min(mapped, polisher.editor.netlist(), key=Netlist.depth)
-                if self._has_room():
-                    most = min(self._budget.most_terms, max(self._budget.spare * 16 // size, 12))
-                    for terms in {max(most // 4, 8), most}:
-                        yield flatten(subject, self._limits, 0, terms)
-                if self._budget.spare < size * (round_ + 1):
+def _climb(ladders: list[_Ladder], trials: _Trials, budget: Budget) -> None:
+    """Take the most promising next cover, until one is in time and no other looks better."""
+    while ladders:
+        ladder = min(ladders, key=lambda ladder: ladder.promise)
+        if trials.best and trials.is_in_time():
+            hopeless = ladder.promise > trials.best.netlist.size()
+            if hopeless or budget.passes_left(ladder.latest, 0.7) < _TRIAL_PASSES:
+                return
+        if (cover := next(ladder.rungs, None)) is None:
+            ladders.remove(ladder)
+            continue
+        trial = trials.polish(cover)
+        late, gates, _ = trial.rank
+        ladder.latest = trial.netlist
+        ladder.promise = max(
+            1.03 * ladder.promise, min(0.97 * gates, 0.8 * cover.size() if late else gates)
+        )
+
+
+class _Trials:
+    """Polishes covers and keeps the best. Every netlist here is proved and within the limits."""
+
+    def __init__(self, goal: Goal, budget: Budget) -> None:
+        self._goal, self._budget = goal, budget
+        self.best: Trial | None = None
+        self._count = 0
+
+    def is_in_time(self) -> bool:
+        return self.best is not None and not self.best.rank[0]
+
+    def keep(self, netlist: Netlist, cover: Netlist) -> Trial:
+        trial = Trial(self._goal.rank(netlist.size(), netlist.depth()), netlist, cover)
+        if DEBUG:
+            import time
+
+            print(
+                f"  {cover.size()}/{cover.depth()}>{trial.rank[1]}/{trial.rank[2]}@{time.process_time():.1f}",
+                end="",
+            )
+        if self.best is None or trial.rank <= self.best.rank:
+            self.best = trial
+        return trial
+
+    def polish(self, cover: Netlist, shakes: int = 0) -> Trial:
+        """Meet the depth while the gates are still narrow, then remove gates."""
+        self._count += 1
+        polisher = Polisher(cover, self._goal.limits, self._goal.depth, self._count)
+        size = visits(cover)
+        self._budget.spend(size)
+        polisher.hurry(2)
+        if polisher.is_near():
+            if shakes:
+                polisher.hurry()
+            idle = 0
+            for _ in range(shakes or 1):
+                self._budget.spend(size * (3 if shakes else 2) // 2)
+                idle = 0 if polisher.shrink(NARROW, shake=shakes > 0) else idle + 1
+                if idle == 3:
                     break
-
-    def _improve(self) -> None:
-        """Spend what is left: polish the best mapping for longer, then remap the best result."""
-        assert self._best is not None
-        mapped, failures = self._best.mapped, 0
-        while failures < 6 and self._can_afford(mapped, 1.0):
-            best = self._best
-            shakes = min(12, (self._allowed - self._spent) // (2 * _visits(mapped)))
-            self._polish(mapped, shakes)
-            failures = 0 if self._best.rank < best.rank else failures + 1
-            if not self._can_afford(mapped, 1.0):
-                break
-            subject = prepared(self._best.netlist, self._limits, keep_weighted=self._trials % 3 == 2)
-            depth = self._goal.depth if self._trials % 2 else None
-            mapped = self._mapped(subject, depth, Style() if depth is None else self._fast_style())
-
-    def _polish(self, mapped: Netlist, shakes: int = 0) -> None:
-        self._trials += 1
-        polisher = Polisher(mapped, self._limits, self._goal.depth, self._trials)
-        self._spend(_visits(mapped))
-        if not polisher.hurry(2) and not polisher.is_near() and self._best:
-            return self._keep(polisher.editor.netlist(), mapped)
-        if shakes:
-            polisher.hurry()
-        idle = 0
-        for _ in range(shakes or 1):
-            self._spend(len(polisher.editor.live) * (2 if shakes else 1))
-            idle = 0 if polisher.shrink(NARROW, shake=shakes > 0) else idle + 1
-            if idle == 3:
-                break
-        polisher.hurry(3)
-        self._spend(len(polisher.editor.live))
-        polisher.shrink(WIDE)
-        if polisher.is_near() and not polisher.hurry(0):
-            polisher.hurry()
+            polisher.hurry(3)
+            self._budget.spend(size // 2)
             polisher.shrink(WIDE)
-        self._keep(polisher.editor.netlist(), mapped)
+            if not polisher.hurry(0) and polisher.hurry():
+                polisher.shrink(WIDE)
+        return self.keep(polisher.editor.netlist(), cover)
 
-    def _keep(self, netlist: Netlist, mapped: Netlist) -> None:
-        rank = self._goal.rank(netlist.size(), netlist.depth())
-        if DEBUG: import time; print(f"     {mapped.size()}/{mapped.depth()}>{rank[1]}/{rank[2]}@{time.process_time():.1f}", end="")
-        if self._best is None or rank <= self._best.rank:
-            self._best = Trial(rank, netlist, mapped)
-
-    def _fast_style(self) -> Style:
-        return _SUMS if self._has_room() else Style()
-
-    def _has_room(self) -> bool:
-        """Whether gates may be wide and heavy enough to add up the terms of their fan-ins."""
-        fan_in, weight = self._limits.max_fan_in, self._limits.max_weight
-        return (fan_in is None or fan_in >= 24) and (weight is None or weight >= 8)
-
-    def _is_in_time(self) -> bool:
-        return self._best is not None and not self._best.rank[0]
-
-    def _can_afford(self, netlist: Netlist, share: float) -> bool:
-        """Whether polishing this netlist would stay within a share of the effort."""
-        return self._spent + 3 * _visits(netlist) <= share * self._allowed
-
-    def _spend(self, visits: int) -> None:
-        self._spent += visits
-        self._progress.advance(visits)
-
-
-def _visits(netlist: Netlist) -> int:
-    """What one pass over a netlist costs."""
-    wires = sum(len(rule.fanins) for rule in netlist.rules)
-    return max(len(netlist.gate_nodes), wires // _WIRES_PER_VISIT, 1)
+    def improved(self) -> Netlist:
+        """Spend what is left: polish the best cover for longer, then remap the best result."""
+        assert self.best is not None
+        cover, failures, limits = self.best.cover, 0, self._goal.limits
+        while failures < _PATIENCE and (passes := self._budget.passes_left(cover)) >= _TRIAL_PASSES:
+            before = self.best.rank
+            self.polish(cover, min(passes // 2, _MOST_SHAKES))
+            failures = 0 if self.best.rank < before else failures + 1
+            if self._budget.passes_left(cover) >= _TRIAL_PASSES:
+                network = prepared(self.best.netlist, limits, keep_weighted=self._count % 3 == 2)
+                if self._count % 2:
+                    cover = fast_cover(network, self._goal)
+                else:
+                    cover = map_cuts(network, limits, None, Style())
+        return self.best.netlist

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import pairwise
+from math import gcd
 from typing import NamedTuple
 
 from .collapsing import collapsed, dissolved
@@ -142,7 +143,7 @@ class _Mover:
         literals = [self._helper(early._replace(threshold=rule.threshold - s)) for s in steps]
         if None in literals:
             return None
-        gaps = [b - a for a, b in pairwise([*steps, steps[-1] + 1])]
+        gaps = [b - a for a, b in pairwise([*steps, steps[-1] + (gcd(*late.weights) or 1)])]
         operands = [2 * fanin for fanin in late.fanins] + [x for x in literals if x is not None]
         return rule_on(operands, [*late.weights, *gaps], steps[-1]).tightened()
 

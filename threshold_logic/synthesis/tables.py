@@ -2,19 +2,44 @@
 
 from __future__ import annotations
 
-from threshold_logic.core import TruthTable
+from dataclasses import replace
+
+from threshold_logic.core import TruthTable, stats
 from threshold_logic.core.draft import FALSE, TRUE
 from threshold_logic.separation.clock import UNLIMITED, Clock
 from threshold_logic.separation.tables import separate_table
 
 from .building import Builder
+from .conversion import to_netlist
+from .exact import smallest_circuit
+from .goals import Goal
 from .limits import Limits
 from .netlist import Netlist, rule_on
 
 _MOST_PROVED_INPUTS = 8
+_MOST_EXACT_INPUTS = 10
+_MOST_CATALOGUED_INPUTS = 4  # up to here, exact synthesis without limits finds the least
 
 
-def one_gate_each(table: TruthTable, limits: Limits) -> Netlist | None:
+def exact_netlist(table: TruthTable, goal: Goal) -> tuple[Netlist | None, bool]:
+    """A netlist from exact synthesis, if there is one, and whether none could be better."""
+    limits = goal.limits
+    if (single := _one_gate_each(table, limits)) is not None:
+        return single, not table.has_dont_cares or single.size() <= 1
+    if len(table.inputs) > _MOST_EXACT_INPUTS:
+        return None, False
+    if goal.objective == "depth" or (limits.max_depth or 2) < 2:
+        limits = replace(limits, max_depth=2)  # one level was just ruled out
+    if (circuit := smallest_circuit(table, limits)) is None:
+        return None, False
+    netlist = to_netlist(circuit)
+    is_complete = len(table.inputs) <= _MOST_CATALOGUED_INPUTS and len(table.outputs) == 1
+    if is_complete and (free := smallest_circuit(table, Limits())) is not None:
+        return netlist, netlist.size() <= stats(free).logic_gates
+    return netlist, netlist.size() <= 2
+
+
+def _one_gate_each(table: TruthTable, limits: Limits) -> Netlist | None:
     """A gate for each output, if every output is separable within the limits."""
     builder = Builder(len(table.inputs) + 1)
     sinks = []

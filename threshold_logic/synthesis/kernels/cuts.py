@@ -8,7 +8,9 @@ from .compiling import Array, Record, helper, record
 from .matching import COLUMNS, LEAVES, UNBUILDABLE, count_bits, match
 
 # A node with `left` 0 is a source or a gate that is kept: its fan-ins are start to stop.
-NODE = record("left right start stop cuts arrival required readers is_sink", flow="f8", sharing="f8")
+NODE = record(
+    "left right start stop cuts arrival required readers is_sink", flow="f8", sharing="f8"
+)
 
 
 @jit

@@ -181,7 +181,11 @@ def _copy_gates(nodes: Array, edges: Array, window: Record) -> None:
             window.inner_readers[source] += 1
             early = max(early, window.early[source] + 1)
             at += 1
-        window.early[slot], window.bound[slot], window.first_edge[slot + 1] = early, node.threshold, at
+        window.early[slot], window.bound[slot], window.first_edge[slot + 1] = (
+            early,
+            node.threshold,
+            at,
+        )
 
 
 @helper

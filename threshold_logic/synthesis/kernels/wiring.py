@@ -75,7 +75,10 @@ def observe(
             for row in range(CHUNK):
                 result[row] = sums[row] > threshold
         for position in range(len(watched)):
-            source, result = values[nodes[watched[position]].slot - 1], tables[position, chunk * CHUNK :]
+            source, result = (
+                values[nodes[watched[position]].slot - 1],
+                tables[position, chunk * CHUNK :],
+            )
             for row in range(CHUNK):
                 result[row] = source[row]
     for slot in range(abs(count)):

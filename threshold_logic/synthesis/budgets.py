@@ -1,0 +1,60 @@
+"""Effort is counted in gates visited, never in seconds, so every machine finds the same circuit."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from threshold_logic.core.progress import Progress
+
+from .goals import Effort
+from .netlist import Netlist
+
+_WIRES_PER_VISIT = 12
+
+
+class Allowance(NamedTuple):
+    """`passes` over the circuit, and `spare_passes` more as long as they stay within `spare`."""
+
+    passes: int
+    spare_passes: int
+    spare: int
+    most_terms: int  # of a flattened node
+
+
+ALLOWANCES: dict[Effort, Allowance] = {
+    "low": Allowance(0, 0, 0, 8),
+    "medium": Allowance(4, 120, 14_000, 128),
+    "high": Allowance(40, 1_500, 200_000, 256),
+}
+
+
+class Budget:
+    """What a search may spend beyond what it takes to meet the limits."""
+
+    def __init__(self, effort: Effort, progress: Progress) -> None:
+        self.allowance, self._progress = ALLOWANCES[effort], progress
+        self._total = self._spent = self._size = 0
+        self._to_show = 1.0
+
+    def open(self, netlist: Netlist) -> None:
+        """Start counting, for a circuit of about this size."""
+        passes, spare_passes, spare, _ = self.allowance
+        self._size, self._spent = visits(netlist), 0
+        self._total = passes * self._size + min(spare, spare_passes * self._size)
+
+    def spend(self, amount: int) -> None:
+        """Count work. Meeting the limits may overrun the total, so the bar slows as it fills."""
+        self._spent += amount
+        share = min(2 * amount / (self._total + 4 * self._size), 0.5) if self._size else 0.05
+        self._progress.advance(share * self._to_show)
+        self._to_show *= 1 - share
+
+    def passes_left(self, netlist: Netlist, share: float = 1.0) -> int:
+        """How many passes over a netlist stay within a share of the total."""
+        return int(share * self._total - self._spent) // visits(netlist)
+
+
+def visits(netlist: Netlist) -> int:
+    """What one pass over a netlist costs."""
+    wires = sum(len(rule.fanins) for rule in netlist.rules)
+    return max(len(netlist.gate_nodes), wires // _WIRES_PER_VISIT, 1)
