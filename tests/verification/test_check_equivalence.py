@@ -32,6 +32,7 @@ table = tl.TruthTable.from_bits
         (table("011-", "a b"), "a ^ b"),
         ("a | b", table("011-", "a b")),
         (table("0-10"), table("01-0")),
+        ("u = a; v = b; w = a & ~b", table({"v": "0011", "w": "0100", "u": "0101"}, "b a")),
     ],
 )
 def test_equivalent(f, g):

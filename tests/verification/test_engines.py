@@ -12,8 +12,12 @@ from hypothesis import strategies as st
 import threshold_logic as tl
 from threshold_logic import blocks, strategies
 from threshold_logic.core.draft import Draft
+from threshold_logic.lowering import FALSE, LogicNetwork
 from threshold_logic.verification import search
+from threshold_logic.verification.deadline import Deadline
+from threshold_logic.verification.miter import Miter
 from threshold_logic.verification.sweeping import patterns, portfolio, sweeper
+from threshold_logic.verification.sweeping.classes import Classes
 
 METHODS = ["_sweeps", "_solver_alone", "_diagrams"]
 
@@ -81,6 +85,22 @@ def test_a_fault_on_one_row_of_a_wide_cut(seed):
     adder = blocks.adder(7, objective="gates")
     other = with_one_row_flipped(blocks.adder(7, max_weight=7, lookahead=True), seed)
     assert_every_method_agrees_with_the_tables(adder, other)
+
+
+def nodes_merged_by_cuts(network, literal, partner):
+    classes = Classes(Miter(network, [(literal, partner)]), Deadline())
+    sweep = sweeper._stretch_sweeper(classes)
+    sweep(network.source_count + 1, len(classes.nodes), sweeper.Effort(12, 20, 200, conflicts=0))
+    return [node for node, alias in enumerate(classes.nodes["alias"]) if alias >> 1 != node]
+
+
+@pytest.mark.parametrize("leaves", range(2, 21))
+def test_a_cut_misses_no_row(leaves):
+    generator = random.Random(leaves)
+    for row in generator.sample(range(1, 1 << leaves), 3):
+        network = LogicNetwork(leaves)
+        operands = [literal ^ 1 ^ row >> p & 1 for p, literal in enumerate(network.sources)]
+        assert nodes_merged_by_cuts(network, network.all_of(operands), FALSE) == []
 
 
 def as_and_or_not(circuit, tmp_path):

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 
 from threshold_logic.core import Circuit, Gate
-from threshold_logic.lowering import LogicNetwork
+from threshold_logic.lowering import LogicNetwork, Lowered
 from threshold_logic.lowering.adders import adder_count
 from threshold_logic.lowering.forms import positive_form
 
@@ -40,18 +40,25 @@ def circuit_difference(
         return row
     miter, *lowered = join(LogicNetwork(count), *sides)
     if all(wide) and miter.pairs and not is_tiny(miter.network):
-        ours, theirs = wide_gates(first, lowered[0]), wide_gates(second, lowered[1])
-        late = align(theirs, ours, deadline)
-        early = align(ours, [gate for gate in theirs if gate.node not in late.stand_ins], deadline)
-        if row := _first_differing(sides, _hinted_rows(sides[1], late.hints, count), deadline):
+        sides, hints = _aligned(sides, lowered, deadline)
+        if row := _first_differing(sides, _hinted_rows(sides[1], hints, count), deadline):
             return row
-        if early.stand_ins or late.stand_ins:
-            sides = (
-                sides[0]._replace(stand_ins=early.stand_ins),
-                sides[1]._replace(stand_ins=late.stand_ins),
-            )
+        if any(side.stand_ins for side in sides):
             miter = join(LogicNetwork(count), *sides)[0]
     return find_row(miter, deadline, partial(_unfolded, sides, wide[0] + wide[1], count))
+
+
+def _aligned(
+    sides: tuple[Side, Side], lowered: list[Lowered], deadline: Deadline
+) -> tuple[tuple[Side, Side], list[dict[int, int]]]:
+    """The sides with stand-ins from each other, and hints about the second's nodes."""
+    first, second = sides
+    ours, theirs = wide_gates(first.circuit, lowered[0]), wide_gates(second.circuit, lowered[1])
+    late = align(theirs, ours, deadline)
+    # A gate of the second that reads fewer signals than its partner must be the model.
+    early = align(ours, [gate for gate in theirs if gate.node not in late.stand_ins], deadline)
+    sides = first._replace(stand_ins=early.stand_ins), second._replace(stand_ins=late.stand_ins)
+    return sides, late.hints
 
 
 def _unfolded(sides: tuple[Side, Side], wide: list[Gate], inputs: int) -> Miter | None:

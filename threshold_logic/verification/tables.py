@@ -18,25 +18,24 @@ def table_difference(
     first: Function, second: Function, matching: Matching, deadline: Deadline
 ) -> list[int] | None:
     """A row of the shared inputs on which two functions differ; one or both are tables."""
-    pairs = list(enumerate(matching.outputs))
-    table, other, order, other_order = first.table, second, matching.first, matching.second
-    if table is None:
-        pairs = sorted((theirs, ours) for ours, theirs in pairs)
-        table, other, order, other_order = second.table, first, other_order, order
-    assert table is not None
-    place = {shared: position for position, shared in enumerate(order)}
-    places = [place[shared] for shared in other_order]
-    partners = [partner for _, partner in pairs]
-    if other.table is None:
-        network = LogicNetwork(len(order))
-        sinks = lower_into(network, other.circuit, [network.sources[p] for p in places]).sinks
-        index = _against_rows(table, stretches(network, [sinks[p] for p in partners], deadline))
+    if (table := first.table) is None:
+        partners = sorted(range(len(first.outputs)), key=matching.outputs.__getitem__)
+        mirrored = Matching(matching.inputs, matching.second, matching.first, tuple(partners))
+        return table_difference(second, first, mirrored, deadline)
+    # A table has every shared input, so its own order can be the order of the rows.
+    count, place = len(table.inputs), {shared: p for p, shared in enumerate(matching.first)}
+    places = [place[shared] for shared in matching.second]
+    if second.table is None:
+        network = LogicNetwork(count)
+        sinks = lower_into(network, second.circuit, [network.sources[p] for p in places]).sinks
+        columns = stretches(network, [sinks[p] for p in matching.outputs], deadline)
+        index = _against_rows(table, columns)
     else:
-        index = _against_table(table, other.table, places, partners, deadline)
+        index = _against_table(table, second.table, places, matching.outputs, deadline)
     if index is None:
         return None
-    bits = row_bits(index, len(order))
-    return [bits[place[shared]] for shared in range(len(order))]
+    bits = row_bits(index, count)
+    return [bits[place[shared]] for shared in range(count)]
 
 
 def _against_rows(table: TruthTable, rows: Iterator[Stretch]) -> int | None:
@@ -67,10 +66,9 @@ def _against_table(
 def _masks(table: TruthTable, output: int, start: int, rows: int) -> tuple[int, int]:
     """The ones and the don't-cares of a stretch of one output, without copying the rest."""
     octets = slice(start // 8, -(-(start + rows) // 8))
+    ones = table._ones[output][octets]
     open_rows = b"" if table._dont_cares is None else table._dont_cares[output][octets]
-    return int.from_bytes(table._ones[output][octets], "little"), int.from_bytes(
-        open_rows, "little"
-    )
+    return int.from_bytes(ones, "little"), int.from_bytes(open_rows, "little")
 
 
 def _reordered(column: int, places: Sequence[int], deadline: Deadline) -> int:
