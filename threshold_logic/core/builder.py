@@ -3,43 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, NoReturn, TypeAlias
+from typing import NoReturn, TypeAlias
 
 from .buses import find_buses
 from .circuit import Circuit
 from .draft import Draft
 from .errors import CircuitError, InputError, InputTypeError
 from .exact import NumberLike, exact
-from .frozen import Frozen
 from .ports import check_names_given, checked_bit, checked_count, checked_name, port_names
 from .text import clipped, counted, name_list, unused_name
 
 
-class Signal(Frozen):
-    """A wire in one `CircuitBuilder`. `~signal` is its inverse, and costs no gate.
+class Signal:
+    """A wire in one `CircuitBuilder`. `~signal` is its inverse, and costs no gate."""
 
-    Two signals are equal only if they are the same object, and every use of a wire gives that
-    same object.
-    """
+    __slots__ = ("_builder", "_literal")
 
-    _wire: _Wire
-
-    def __init__(self, wire: _Wire) -> None:
-        vars(self)["_wire"] = wire
+    def __init__(self, builder: CircuitBuilder, literal: int) -> None:
+        self._builder, self._literal = builder, literal
 
     def __invert__(self) -> Signal:
-        return self._wire.builder._signal(self._wire.literal ^ 1)
+        return self._builder._signal(self._literal ^ 1)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Signal):
+            return NotImplemented
+        return self._builder is other._builder and self._literal == other._literal
+
+    def __hash__(self) -> int:
+        return self._literal
 
     def __bool__(self) -> NoReturn:
         raise InputTypeError("a Signal has no truth value; combine signals with builder.gate")
 
     def __repr__(self) -> str:
-        return f"<Signal {'~' * (self._wire.literal & 1)}{self._wire.literal >> 1}>"
-
-
-class _Wire(NamedTuple):
-    builder: CircuitBuilder
-    literal: int
+        return f"<Signal {'~' * (self._literal & 1)}{self._literal >> 1}>"
 
 
 Source: TypeAlias = Signal | int
@@ -61,7 +59,6 @@ class CircuitBuilder:
 
     def __init__(self) -> None:
         self._draft = Draft()
-        self._signals: dict[int, Signal] = {}
 
     def input(self, name: str) -> Signal:
         """Add an input."""
@@ -153,15 +150,13 @@ class CircuitBuilder:
         return self._draft.build()
 
     def _signal(self, literal: int) -> Signal:
-        if literal not in self._signals:
-            self._signals[literal] = Signal(_Wire(self, literal))
-        return self._signals[literal]
+        return Signal(self, literal)
 
     def _literal(self, signal: object) -> int:
         if isinstance(signal, Signal):
-            if signal._wire.builder is not self:
+            if signal._builder is not self:
                 raise CircuitError("the signal belongs to another builder; use include to copy it")
-            return signal._wire.literal
+            return signal._literal
         if isinstance(signal, int) and signal in (0, 1):
             return int(signal)
         raise InputTypeError(
