@@ -8,9 +8,6 @@ exclude_docs: |
 validation:
   omitted_files: warn
   anchors: warn
-markdown_extensions:
-  - pycon
-  - pymdownx.superfences
 plugins:
   - search
   - mkdocstrings:

@@ -95,6 +95,10 @@ def test_an_edited_copy_comes_back():
     assert tl.truth_table(tl.XOR).bits() == "0110"
 
 
+def test_a_renamed_input_keeps_its_place():
+    assert tl.Circuit.from_networkx(nx.relabel_nodes(tl.XOR.graph, {"a": "p"})).inputs == ("p", "b")
+
+
 def test_a_graph_made_by_hand_in_any_order():
     graph = nx.MultiDiGraph()
     graph.add_nodes_from([("out", {"threshold": -1}), (7, {"threshold": 1})])
@@ -130,6 +134,7 @@ def test_a_bad_graph_is_explained(edit, message):
         ({"a": 1, "b": 2}, "input 'b' must be 0 or 1, not 2"),
         ({"a": "1", "b": 0}, "input 'a' must be 0 or 1, not '1'"),
         ({"a": [1], "b": 0}, "input 'a' must be 0 or 1"),
+        ({"a": 10**5000, "b": 0}, "not a huge number"),
         ([1, 0], "must be a dict"),
     ],
 )

@@ -31,6 +31,7 @@ def test_repr_and_pickle_give_the_table_back(table):
 @pytest.mark.parametrize(
     ("make", "message"),
     [
+        (lambda: TruthTable("0110"), "from_bits"),
         (lambda: TruthTable.from_bits("011"), "but there are 3 bits"),
         (lambda: TruthTable.from_bits(""), "but there are 0 bits"),
         (lambda: TruthTable.from_bits("01x0"), "bit 3 is 'x'"),
@@ -52,6 +53,14 @@ def test_a_long_table_shows_short():
     assert len(str(table).splitlines()) == 19
     assert "65,536 rows" in repr(table)
     assert table._repr_html_().count("<tr>") == 18
+
+
+def test_the_output_is_not_named_like_an_input():
+    assert TruthTable.from_bits("0110", inputs="x y") == tl.truth_table("x ^ y")
+
+
+def test_masks_of_some_rows():
+    assert TruthTable.from_bits("0000 0001 1-01 0000").masks(0, 7, 4) == (0b0011, 0b0100)
 
 
 def test_names_stay_text_in_html():

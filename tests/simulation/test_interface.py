@@ -33,6 +33,8 @@ def test_named_columns_and_rows_match_by_name():
         ([[0, 1], [1]], "differ in length"),
         ({"a": [1], "c": [1]}, "missing input: b; unknown input: c"),
         (np.ma.masked_array([[0, 1]], [[0, 1]]), "masked"),
+        ([np.ma.masked_array([0, 1], [0, 1])], "masked"),
+        ({"a": np.ma.masked_array([0], [1]), "b": [1]}, "masked"),
     ],
 )
 def test_bad_rows_are_refused(rows, message):
@@ -55,12 +57,39 @@ def test_bad_rows_are_refused(rows, message):
         (lambda: tl.simulate_buses("n[0] & n[1]", n=[1, -1]), "cannot hold -1"),
         (lambda: tl.simulate_buses("n[0] & n[1]", n=[1.0]), "whole number"),
         (lambda: tl.simulate_buses("a & b", a=[1], b=[1, 0]), "same number of rows"),
+        (lambda: tl.simulate_buses("a", a=np.ma.masked_array([0], [1])), "masked"),
         (lambda: tl.simulate_buses("n[0] & c", n=1), "missing bus: c"),
     ],
 )
 def test_bad_arguments_are_refused(call, message):
     with pytest.raises(tl.ThresholdLogicError, match=message):
         call()
+
+
+class Frame:
+    """The little of a data frame that simulation looks at."""
+
+    def __init__(self, columns):
+        self.columns = columns
+
+    def __getitem__(self, labels):
+        return Frame({label: self.columns[label] for label in labels})
+
+    def __array__(self, dtype=None, copy=None):
+        return np.array(list(self.columns.values())).T
+
+
+def test_frames_match_by_name_unless_one_side_has_none():
+    gate = tl.Gate((1, -1), 0)
+    assert tl.simulate(tl.compile(gate, inputs="p q"), Frame({"q": [0], "p": [1]})).all()
+    assert tl.simulate(tl.compile(gate, inputs="1 0"), Frame({0: [0], 1: [1]})).all()
+    assert tl.simulate(tl.compile(gate, inputs="p q"), Frame({0: [1], 1: [0]})).all()
+    assert tl.simulate(gate, Frame({"q": [1], "p": [0]})).all()
+
+
+def test_a_circuit_without_inputs_takes_a_number_of_cycles():
+    blink = tl.Circuit.from_gates([], {"n": ({"q": -1}, -1)}, {"y": "q"}, [("q", "n", 0)])
+    assert tl.simulate_cycles(blink, 3).ravel().tolist() == [0, 1, 0]
 
 
 def test_initial_values():

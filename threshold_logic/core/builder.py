@@ -6,12 +6,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NoReturn, TypeAlias
 
 from .buses import find_buses
-from .circuit import Circuit
+from .circuit import Circuit, checked_latches
 from .draft import Draft
 from .errors import CircuitError, InputError, InputTypeError
 from .exact import NumberLike, exact
-from .ports import check_names_given, checked_bit, checked_count, checked_name, port_names
-from .text import clipped, counted, name_list, unused_name
+from .ports import (
+    check_names_given,
+    checked_bit,
+    checked_count,
+    checked_name,
+    is_sequence,
+    port_names,
+)
+from .text import counted, name_list, shown, unused_name
 
 
 class Signal:
@@ -160,7 +167,7 @@ class CircuitBuilder:
         if isinstance(signal, int) and signal in (0, 1):
             return int(signal)
         raise InputTypeError(
-            f"{clipped(repr(signal))} is not a signal; use what input() or gate() returned, 0 or 1"
+            f"{shown(signal)} is not a signal; use what input() or gate() returned, 0 or 1"
         )
 
 
@@ -171,7 +178,7 @@ def circuit_from_gates(
     latches: Iterable[tuple[str, str, int | None]],
 ) -> Circuit:
     """See `Circuit.from_gates`."""
-    builder, latches = CircuitBuilder(), list(latches)
+    builder, latches = CircuitBuilder(), checked_latches(latches)
     signals = {name: builder.input(name) for name in port_names(inputs)}
     signals.update({state: builder.latch(state, initial) for state, _, initial in latches})
 
@@ -180,7 +187,10 @@ def circuit_from_gates(
             raise CircuitError(f"{reader!r} reads {name!r}, which is no input or earlier gate")
         return signals[name]
 
-    for name, (weights, threshold) in gates.items():
+    for name, rule in gates.items():
+        if not is_sequence(rule) or len(rule) != 2 or not isinstance(rule[0], Mapping):
+            raise InputTypeError(f"gate {name!r} must be ({{source: weight}}, threshold)")
+        weights, threshold = rule
         wires = {signal(source, name): weight for source, weight in weights.items()}
         signals[name] = builder.gate(wires, threshold, name=name)
     for name, driver in outputs.items():

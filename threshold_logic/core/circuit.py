@@ -10,7 +10,7 @@ from .errors import CircuitError, InputError, InputTypeError
 from .exact import NumberLike
 from .frozen import Frozen, FrozenDict
 from .gate import Gate
-from .ports import dict_or_keywords, input_bits
+from .ports import dict_or_keywords, input_bits, is_sequence
 from .text import counted, name_list, quoted_if_odd, unused_name
 
 if TYPE_CHECKING:
@@ -137,7 +137,8 @@ class Circuit(Frozen):
             inputs: The order of the inputs. By default, as recorded in `graph.graph`, then
                 in the graph's order.
             outputs: Nodes, or a dict from output name to node. By default, as recorded in
-                `graph.graph`, or else the gates that nothing reads.
+                `graph.graph`, or else the gates that nothing reads. So to make an added gate an
+                output, pass `{**circuit.drivers, name: node}`.
         """
         from .graphs import circuit_from_graph
 
@@ -202,6 +203,8 @@ class Circuit(Frozen):
 
     def __call__(self, *row: Any) -> int | tuple[int, ...]:
         """Evaluate with the inputs in port order; several outputs come as a tuple."""
+        if len(row) == 1 and is_sequence(row[0]):
+            row = tuple(row[0])
         if len(row) != len(self.inputs):
             raise InputError(
                 f"the circuit has {counted(len(self.inputs), 'input')} ({name_list(self.inputs)}) "
@@ -245,6 +248,14 @@ class Circuit(Frozen):
         from threshold_logic.visual import notebook_svg
 
         return notebook_svg(self)
+
+
+def checked_latches(latches: Iterable[Any]) -> list[Latch]:
+    """Read latches that a user listed."""
+    try:
+        return [Latch(*latch) for latch in latches]
+    except TypeError:
+        raise InputTypeError("latches must be a list of (state, next, initial value)") from None
 
 
 def refuse_latches(circuit: Circuit, operation: str) -> None:

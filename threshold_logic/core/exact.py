@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from .errors import InputError, InputTypeError, LimitError
 from .limits import MAX_DIGITS
-from .text import clipped
+from .text import clipped, shown
 
 Number: TypeAlias = int | Fraction
 NumberLike: TypeAlias = int | float | Fraction | Decimal | str
@@ -35,7 +35,7 @@ def exact(value: Any, role: str = "a number") -> Number:
         if scalar.dtype.kind in "biuf":
             return exact(int(scalar) if scalar.dtype.kind == "b" else scalar, role)
     raise InputTypeError(
-        f"{role} must be an int, float, Fraction or text such as '1/3', not {clipped(repr(value))}"
+        f"{role} must be an int, float, Fraction or text such as '1/3', not {shown(value)}"
     )
 
 

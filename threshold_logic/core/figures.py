@@ -37,6 +37,10 @@ class Stats(NamedTuple):
     max_fan_in: int
     max_weight: int
 
+    def __repr__(self) -> str:
+        fields = (f"{name}={clipped(number_text(value))}" for name, value in self._asdict().items())
+        return f"Stats({', '.join(fields)})"
+
     def __str__(self) -> str:
         rows = [
             (name.replace("_", " ").replace("fan in", "fan-in"), clipped(number_text(value)))

@@ -10,7 +10,8 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 HOW_TO_EDIT = (
-    "a Circuit is immutable; edit circuit.graph.copy() and pass it to Circuit.from_networkx"
+    "a Circuit is immutable; edit circuit.graph.copy() and pass it to Circuit.from_networkx, "
+    "with outputs= if those change"
 )
 
 

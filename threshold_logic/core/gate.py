@@ -12,7 +12,7 @@ from .errors import InputError, InputTypeError
 from .exact import Number, NumberLike, exact, number_text
 from .frozen import Frozen
 from .ports import is_sequence, positional_names
-from .text import clipped, counted, name_list, printable
+from .text import counted, name_list, printable, shown
 
 _ONLY_INT = frozenset({int})
 
@@ -46,9 +46,7 @@ class Gate(Frozen):
             isinstance(weights, str | bytes | Mapping | set | frozenset)
             or not isinstance(weights, Iterable)
         ):
-            raise InputTypeError(
-                f"weights must be a sequence such as (1, 1), not {clipped(repr(weights))}"
-            )
+            raise InputTypeError(f"weights must be a sequence such as (1, 1), not {shown(weights)}")
         values: tuple[Any, ...] = tuple(weights)
         if not _ONLY_INT.issuperset(map(type, values)):
             values = tuple(exact(w, f"weight {i}") for i, w in enumerate(values, 1))

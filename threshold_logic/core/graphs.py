@@ -7,7 +7,7 @@ from typing import Any
 
 import networkx as nx
 
-from .circuit import Circuit
+from .circuit import Circuit, checked_latches
 from .collector import collector_paused
 from .draft import Draft
 from .errors import CircuitError, InputTypeError, ReadOnlyError
@@ -60,7 +60,7 @@ def circuit_from_graph(
     """See `Circuit.from_networkx`."""
     if not isinstance(graph, nx.DiGraph):
         raise InputTypeError(f"a circuit needs a networkx DiGraph, not {type(graph).__name__}")
-    latches = tuple(graph.graph.get("latches", ()))
+    latches = checked_latches(graph.graph.get("latches", ()))
     draft = Draft()
     literals: dict[Hashable, int] = {}
     for node in _input_nodes(graph, inputs, {state for state, _, _ in latches}):
@@ -111,7 +111,9 @@ def _input_nodes(
     if len(found) + len(states.intersection(sources)) < len(sources):
         raise CircuitError("two input nodes have the same name as text; rename one")
     if order is None:
-        recorded = [name for name in graph.graph.get("inputs", ()) if name in found]
+        recorded = graph.graph.get("inputs", ())
+        if not found.keys() >= set(recorded):  # renamed or removed: the nodes' order holds
+            recorded = ()
         return [found[name] for name in dict.fromkeys([*recorded, *found])]
     names = port_names(order if isinstance(order, str) else map(str, order))
     if set(names) != set(found):

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
+import numbers
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeGuard
 
 from .errors import InputError, InputTypeError
-from .text import clipped, counted, name_list
+from .text import counted, name_list, shown
 
 _BITS: dict[Any, int] = {0: 0, 1: 1}
 
@@ -21,7 +23,7 @@ def positional_names(count: int) -> tuple[str, ...]:
 def checked_name(name: object, role: str) -> str:
     """Return `name` if it can name a port or a gate."""
     if not isinstance(name, str):
-        raise InputTypeError(f"the name of {role} must be text, not {clipped(repr(name))}")
+        raise InputTypeError(f"the name of {role} must be text, not {shown(name)}")
     if not name:
         raise InputError(f"the name of {role} is empty; give it at least one character")
     return str(name)
@@ -60,12 +62,12 @@ def is_sequence(value: object) -> TypeGuard[Sequence[Any]]:
     return isinstance(value, list | tuple) or dimensions > 0
 
 
-def checked_bit(value: object, subject: str) -> int:
+def checked_bit(value: Any, subject: str) -> int:
     """Return 0 or 1 for a value that equals one of them."""
     try:
-        return _BITS[value]
+        return _BITS[value.tolist() if getattr(value, "shape", None) == () else value]
     except (KeyError, TypeError):
-        raise InputError(f"{subject} must be 0 or 1, not {clipped(repr(value))}") from None
+        raise InputError(f"{subject} must be 0 or 1, not {shown(value)}") from None
 
 
 def check_names_given(wanted: Sequence[str], given: Mapping[str, object], role: str) -> None:
@@ -109,8 +111,19 @@ def input_bits(inputs: Sequence[str], values: Mapping[str, object]) -> list[int]
 def checked_count(value: object, option: str, least: int = 0) -> int:
     """Return an option's value if it is a whole number of at least `least`."""
     if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise InputTypeError(f"{option} must be a whole number, not {clipped(repr(value))}")
+        raise InputTypeError(f"{option} must be a whole number, not {shown(value)}")
     count: int = value.__index__()
     if count < least:
         raise InputError(f"{option} must be at least {least}, not {count}")
     return count
+
+
+def checked_timeout(timeout: object) -> float:
+    """The `timeout=` option in seconds, with infinity for `None`."""
+    if timeout is None:
+        return math.inf
+    if isinstance(timeout, bool) or not isinstance(timeout, float | numbers.Real):
+        raise InputTypeError(f"timeout must be seconds or None, not {shown(timeout)}")
+    if not float(timeout) >= 0:
+        raise InputError(f"timeout must be at least 0 seconds, not {timeout}")
+    return float(timeout)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from .errors import InputError, InputTypeError, LimitError
 from .frozen import Frozen
 from .limits import MAX_TABLE_BYTES, MAX_TABLE_INPUTS
-from .ports import output_index, port_names, positional_names
-from .text import clipped, columns, counted, name_list, printable
+from .ports import checked_count, output_index, port_names, positional_names
+from .text import clipped, columns, counted, name_list, printable, unused_name
 
 if TYPE_CHECKING:
     import numpy as np
@@ -50,11 +50,13 @@ class TruthTable(Frozen):
     def __init__(
         self,
         inputs: Sequence[str],
-        outputs: Sequence[str],
-        ones: Sequence[Packed],
+        outputs: Sequence[str] = (),
+        ones: Sequence[Packed] | None = None,
         dont_cares: Sequence[Packed] | None = None,
         named: bool = True,
     ) -> None:
+        if ones is None:
+            raise InputTypeError('make a table with truth_table, or TruthTable.from_bits("0110")')
         vars(self).update(
             inputs=tuple(inputs),
             outputs=tuple(outputs),
@@ -87,7 +89,7 @@ class TruthTable(Frozen):
             )
         return TruthTable.from_masks(
             names,
-            port_names(list(texts), "output"),
+            port_names(list(texts), "output") if texts is bits else [unused_name("y", names)],
             [int(text[::-1].replace("-", "0"), 2) for text in cleaned],
             [int(text[::-1].replace("1", "0").replace("-", "1"), 2) for text in cleaned],
             named=inputs is not None,
@@ -132,6 +134,16 @@ class TruthTable(Frozen):
         index = output_index(self.outputs, output)
         return 0 if self._dont_cares is None else int.from_bytes(self._dont_cares[index], "little")
 
+    def masks(self, position: int, start: int, rows: int) -> tuple[int, int]:
+        """`ones` and `dont_cares` of the output at a position, for some rows from `start`."""
+        octets, skipped = slice(start // 8, (start + rows + 7) // 8), start % 8
+        open_rows = b"" if self._dont_cares is None else self._dont_cares[position][octets]
+        ones, dont_cares = (
+            int.from_bytes(part, "little") >> skipped & ((1 << rows) - 1)
+            for part in (self._ones[position][octets], open_rows)
+        )
+        return ones, dont_cares
+
     def bits(self, output: str | None = None) -> str:
         """One output's column as text, first row first."""
         text = format(self.ones(output), f"0{len(self)}b")[::-1]
@@ -167,7 +179,7 @@ class TruthTable(Frozen):
 
     def row(self, index: int) -> tuple[tuple[int, ...], tuple[int | None, ...]]:
         """One row's inputs and outputs, with `None` for a don't-care."""
-        if not 0 <= index < len(self):
+        if checked_count(index, "the row") >= len(self):
             raise InputError(f"there is no row {index}; the rows are 0 to {len(self) - 1}")
         byte, bit = divmod(index, 8)
         values: list[int | None] = [buffer[byte] >> bit & 1 for buffer in self._ones]
@@ -200,7 +212,8 @@ class TruthTable(Frozen):
         if not 0 < len(self) * len(self.outputs) <= 256:
             return f"<TruthTable {self._summary()}>"
         texts = {output: self.bits(output) for output in self.outputs}
-        bits = texts["y"] if self.outputs == ("y",) else texts
+        default = unused_name("y", self.inputs)
+        bits = texts[default] if self.outputs == (default,) else texts
         inputs = f", inputs={list(self.inputs)!r}" if self.named else ""
         return f"TruthTable.from_bits({bits!r}{inputs})"
 

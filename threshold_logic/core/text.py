@@ -13,6 +13,14 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
+def shown(value: object) -> str:
+    """A user's value in a message: its `repr`, cut short."""
+    try:
+        return clipped(repr(value))
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        return "a huge number"
+
+
 def quoted_if_odd(name: str) -> str:
     """Quote a name that would not read as one in a formula, such as a netlist's `22`."""
     return name if re.fullmatch(r"[^\W\d]\w*(\[\d+\])*", name) else repr(name)

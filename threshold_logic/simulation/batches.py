@@ -36,7 +36,7 @@ def simulate(circuit: FunctionLike, rows: Any, *, threads: int | None = None) ->
     import numpy as np
 
     compiled, workers = combinational_circuit(circuit, "simulate"), thread_count(threads)
-    array = as_row_array(rows, compiled.inputs)
+    array = as_row_array(rows, compiled)
     result = np.empty((len(array), len(compiled.outputs)), np.bool_)
     for place, piece in bool_pieces(array, compiled.inputs):
         simulator_for(compiled).run_rows(piece, result[place], workers)

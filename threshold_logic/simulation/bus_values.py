@@ -13,6 +13,7 @@ from threshold_logic.core.ports import check_names_given, dict_or_keywords
 from threshold_logic.core.text import clipped, counted
 
 from .batches import combinational_circuit, simulate
+from .rows import unmasked
 from .simulator import simulate_ints
 
 if TYPE_CHECKING:
@@ -22,13 +23,11 @@ if TYPE_CHECKING:
 _ROWS_AT_ONCE = 1 << 16
 
 
-def simulate_buses(
-    circuit: FunctionLike, values: Mapping[str, Any] | None = None, /, **named: Any
-) -> dict[str, Any]:
+def simulate_buses(circuit: FunctionLike, values: Any = None, /, **named: Any) -> dict[str, Any]:
     """Simulate with an unsigned whole number for each bus, and get one for each output bus.
 
     Ports `a[0]`, `a[1]`, ... form the bus `a`, with the lowest index as the least significant
-    bit. Any other port is a bus of one bit. Give the values in a dict or as keywords.
+    bit. Any other port is a bus of one bit. Give the values in a dict, a data frame or keywords.
 
     With a list or array for any bus, each element is a row, single numbers repeat, and the
     results are arrays: `int64` up to 63 bits, and Python ints (`object`) above that.
@@ -40,6 +39,8 @@ def simulate_buses(
     {'s': array([1, 2])}
     """
     compiled = combinational_circuit(circuit, "simulate_buses")
+    if hasattr(values, "columns"):  # a data frame
+        values = {name: values[name] for name in values.columns}
     given = dict_or_keywords(values, named)
     buses = find_buses(compiled.inputs)
     check_names_given(list(buses), given, "bus")
@@ -110,7 +111,7 @@ def _whole_numbers(name: str, value: Any, width: int) -> NDArray[Any]:
     import numpy as np
 
     # NumPy would turn a list that mixes small and 64-bit integers into floats.
-    array = np.asarray(value, dtype=None if hasattr(value, "dtype") else object)
+    array = np.asarray(unmasked(value), dtype=None if hasattr(value, "dtype") else object)
     kinds = set(map(type, array.flat)) if array.dtype == object else {array.dtype.type}
     if array.ndim > 1 or not all(issubclass(k, int | np.integer | np.bool_) for k in kinds):
         raise InputTypeError(f"{name!r} takes a whole number, or a flat list or array of them")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from threshold_logic.convert import FunctionLike, compile
 from threshold_logic.core import Circuit, InputError
-from threshold_logic.core.ports import checked_bit, is_sequence
+from threshold_logic.core.ports import checked_bit, checked_count, is_sequence
 from threshold_logic.core.text import counted, name_list
 
 from .rows import as_row_array, bool_pieces
@@ -27,7 +27,8 @@ def simulate_cycles(
 
     Args:
         circuit: A circuit, with or without latches.
-        rows: Zeros and ones of shape (cycles, inputs), as for `simulate`.
+        rows: Zeros and ones of shape (cycles, inputs), as for `simulate`. For a circuit
+            without inputs, the number of cycles will do.
         initial: 0 or 1 starts every latch that has no initial value of its own. A dict by
             state name, or a list in the order of `circuit.latches`, sets the latches it covers.
 
@@ -46,7 +47,9 @@ def simulate_cycles(
 
     compiled = compile(circuit)
     state = start_state(compiled, initial)
-    array = as_row_array(rows, compiled.inputs)
+    if isinstance(rows, int) and not compiled.inputs:
+        rows = np.empty((checked_count(rows, "the number of cycles"), 0), np.bool_)
+    array = as_row_array(rows, compiled)
     result = np.empty((len(array), len(compiled.outputs)), np.bool_)
     for place, piece in bool_pieces(array, compiled.inputs):
         state = run_cycles(compiled, piece, result[place], state)

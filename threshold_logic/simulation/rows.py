@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from threshold_logic.core import InputError, InputTypeError
+from threshold_logic.core import Circuit, InputError, InputTypeError, ThresholdLogicError
 from threshold_logic.core.ports import check_names_given, checked_bit
 from threshold_logic.core.text import name_list
 
@@ -17,23 +17,22 @@ _CELLS_AT_ONCE = 1 << 23
 _LEAST_ROWS_AT_ONCE = 1 << 13
 
 
-def as_row_array(rows: Any, inputs: Sequence[str]) -> NDArray[Any]:
+def as_row_array(rows: Any, circuit: Circuit) -> NDArray[Any]:
     """The rows as a (rows, inputs) array, whose values are yet to be checked."""
     import numpy as np
 
+    inputs = circuit.inputs
     wanted = f"shape (rows, {len(inputs)}), with a column for each of {name_list(inputs)}"
-    if isinstance(rows, np.ndarray) and hasattr(rows, "mask") and rows.mask.any():
-        raise InputError("the rows have masked values; fill them with 0 or 1 first")
     try:
-        array = np.asarray(_in_port_order(rows, inputs))
-    except InputError:
+        array = np.asarray(_in_port_order(rows, circuit))
+    except ThresholdLogicError:
         raise
     except ValueError:
         raise InputError(f"the rows differ in length; they must have {wanted}") from None
     if array.shape == (0,):
         return np.empty((0, len(inputs)), np.bool_)
     if array.ndim == 0 or array.dtype.kind not in "biufO":
-        kind = array.dtype if array.ndim else type(rows).__name__
+        kind = type(array.flat[0].item() if array.ndim and array.size else rows).__name__
         raise InputTypeError(f"rows must be zeros and ones in an array or list, not {kind}")
     if array.ndim != 2 or array.shape[1] != len(inputs):
         hint = ""
@@ -43,24 +42,37 @@ def as_row_array(rows: Any, inputs: Sequence[str]) -> NDArray[Any]:
     return array
 
 
-def _in_port_order(rows: Any, inputs: Sequence[str]) -> Any:
+def _in_port_order(rows: Any, circuit: Circuit) -> Any:
     """Match named columns (a dict or a data frame) and named rows (dicts) by name."""
     import numpy as np
 
+    inputs = circuit.inputs
     if isinstance(rows, Mapping):
         check_names_given(inputs, rows, "input")
-        return np.array([rows[name] for name in inputs]).T
-    names = list(getattr(rows, "columns", ()))
-    if any(isinstance(name, str) for name in names):
-        check_names_given(inputs, dict.fromkeys(names), "column")
-        return rows[list(inputs)]
-    if isinstance(rows, Iterator):
-        rows = list(rows)
-    if isinstance(rows, list | tuple) and rows and all(isinstance(r, Mapping) for r in rows):
+        return np.array([unmasked(rows[name]) for name in inputs]).T
+    labels = {str(label): label for label in getattr(rows, "columns", ())}
+    has_names = any(isinstance(label, str) for label in labels.values())
+    if labels and (labels.keys() == set(inputs) or (has_names and circuit.structure.named)):
+        check_names_given(inputs, labels, "column")
+        return rows[[labels[name] for name in inputs]]
+    if not isinstance(rows, list | tuple | Iterator):
+        return unmasked(rows)
+    rows = list(rows)
+    kinds = set(map(type, rows))
+    if kinds and all(issubclass(kind, Mapping) for kind in kinds):
         for row in rows:
             check_names_given(inputs, row, "input")
         return [[row[name] for name in inputs] for row in rows]
-    return rows
+    return rows if kinds <= {list, tuple} else [unmasked(row) for row in rows]
+
+
+def unmasked(values: Any) -> Any:
+    """Refuse a masked value, which NumPy would quietly replace by whatever lies under it."""
+    import numpy as np
+
+    if isinstance(values, np.ndarray) and hasattr(values, "mask") and values.mask.any():
+        raise InputError("some input values are masked; fill them in first")
+    return values
 
 
 def bool_pieces(
