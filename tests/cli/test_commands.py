@@ -89,6 +89,8 @@ def test_names_cannot_steer_the_terminal():
         (["stats", "adder.blf"], "adder.blf: no such file"),
         (["stats", "c++/adder.v"], "c++/adder.v: no such file"),
         (["stats", "circuits/adder"], "circuits/adder: no such file"),
+        (["stats", "alu#2.blif"], "alu#2.blif: no such file"),
+        (["stats", "1"], "write ./1 for the file"),
         (["stats", "."], ". is a folder"),
         (["stats", "A.B + C"], "write & for AND"),
         (["stats", "a & & b"], "\n  a & & b\n      ^"),
@@ -103,6 +105,7 @@ def test_names_cannot_steer_the_terminal():
 def test_errors_are_a_few_lines_and_code_2(tmp_path, words, message):
     (tmp_path / "latin.txt").write_bytes(b"y = a\nz = \xe9")
     (tmp_path / "notes").touch()
+    (tmp_path / "1").write_text("a")
     result = run(*words)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr

@@ -73,6 +73,8 @@ def test_parity_of_twenty_stays_small():
 
 def test_a_table_without_structure_meets_the_limit(monkeypatch):
     monkeypatch.setattr(decomposition, "MAX_TABLE_PARTS", 3)
+    assert bits(tl.compile(from_bits("01101001"))) == "01101001"  # a part for each input
+    monkeypatch.setattr(decomposition._Splitter, "output", None)  # refused before any building
     with pytest.raises(tl.LimitError, match="limit of 3 multiplexers"):
         tl.compile(from_bits(f"{0x9E3779B9:032b}"))
 
@@ -107,6 +109,8 @@ def test_inputs_names_unnamed_inputs(f):
 
 def test_star_args_take_their_names_from_inputs():
     assert bits(tl.compile(lambda *x: sum(x) == 1, inputs="a b c")) == "01101000"
+    assert bits(tl.compile(lambda s, *x: x[s], inputs="a s b")) == "00011101"
+    assert bits(tl.compile(lambda **x: x["a"] > x["b"], inputs="a b")) == "0010"
 
 
 def test_a_dict_mixes_kinds():
@@ -118,6 +122,11 @@ def test_a_dict_mixes_kinds():
 def test_a_dict_of_tables_keeps_dont_cares():
     function = as_function({"f": from_bits("-1", "b"), "g": lambda a: a})
     assert function.table == from_bits({"f": "-1-1", "g": "0011"}, "a b")
+    assert select_output(function, "f").table == from_bits({"f": "-1-1"}, "a b")
+
+
+def test_a_table_picked_from_a_mixed_dict_keeps_dont_cares():
+    function = as_function({"f": from_bits("-1", "b"), "g": "a & b"})
     assert select_output(function, "f").table == from_bits({"f": "-1-1"}, "a b")
 
 
@@ -143,7 +152,12 @@ def test_reordering_keeps_latches():
     ("f", "inputs", "advice"),
     [
         (lambda a: ~a, None, "returned -1 for a=0.*write 'not a' for ~a"),
-        (lambda a: None, None, "returned None"),
+        (lambda a: None, None, "returned None.*return statement"),
+        (lambda a: tl.parse("a"), None, "Pass the Expr itself"),
+        (lambda a, b=0: a | b, "a b", "names b, but a parameter with a default is not an input"),
+        (lambda a, k=1, *x: a, "a b", "b cannot reach .args past the default of k"),
+        (lambda **x: 1, None, "name them with inputs="),
+        (tl.parse("a") == tl.parse("b"), None, r"False is not a function.*a\.iff\(b\)"),
         (lambda a: (a, a), None, "pass a dict of callables"),
         (lambda *x: 1, None, "name them with inputs="),
         (lambda *x: 1, [f"x{i}" for i in range(21)], "the limit is 20"),

@@ -24,6 +24,8 @@ BINARY = {
     "implies": (["->", "=>", "→"], 2, lambda p, q: q or not p),
     "iff": (["<->", "<=>", "↔"], 1, lambda p, q: p == q),
 }
+CHAINS_WITH = {kind: [kind] for kind in ("and", "or", "iff")}
+CHAINS_WITH["xor"] = CHAINS_WITH["xnor"] = ["xor", "xnor"]
 COUNTS = {"atleast": operator.ge, "atmost": operator.le, "exactly": operator.eq}
 COMPARISONS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 NUMBERS = ["0", "1", "2", "3", "0.5", ".1", "0.2", "0.3", "1/3", str(2**70)]
@@ -33,9 +35,9 @@ def sample(rng, depth, in_gate=False):
     """(text, its outermost operator, its value on every row)."""
     kind = rng.choice(["name", "name", "constant"] if depth == 0 else KINDS)
 
-    def part(level=0, chain=None, gate=in_gate):
+    def part(level=0, chain=(), gate=in_gate):
         text, outer, values = sample(rng, rng.randrange(depth), gate)
-        loose = outer in BINARY and BINARY[outer][1] < level and outer != chain
+        loose = outer in BINARY and BINARY[outer][1] < level and outer not in chain
         return (f"({text})" if loose else text), values
 
     if kind == "name":
@@ -50,8 +52,8 @@ def sample(rng, depth, in_gate=False):
         return form.format(text), kind, [not value for value in values]
     if kind in BINARY:
         spellings, level, meaning = BINARY[kind]
-        left, ps = part(level + 1, kind if kind in ("and", "or", "xor") else None)
-        right, qs = part(level + 1, kind if kind in ("and", "or", "xor", "implies") else None)
+        left, ps = part(level + 1, CHAINS_WITH.get(kind, ()))
+        right, qs = part(level + 1, [kind] if kind == "implies" else CHAINS_WITH.get(kind, ()))
         sign = rng.choice([s for s in spellings if not (in_gate and s in "+*")])
         return f"{left} {sign} {right}", kind, list(map(meaning, ps, qs))
     if kind == "gate":

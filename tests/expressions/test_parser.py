@@ -19,6 +19,11 @@ import threshold_logic as tl
         ("[0 > -1]", "[0 > -1]"),
         ("[AB + CD > 1]", "[AB + CD > 1]"),
         ("AB | CD", "AB | CD"),
+        ("A*B + CIN*(A ^ B)", "A & B | CIN & (A ^ B)"),
+        ("(A & ~EN) + B", "A & ~EN | B"),
+        ("MAJ(A, B, CIN) + MAJ(D, E, F)", "maj(A, B, CIN) | maj(D, E, F)"),
+        ("a xnor b xor c xnor d", "a xnor b ^ c xnor d"),
+        ("a <-> b <-> (c <-> d)", "a <-> b <-> (c <-> d)"),
         ("A + B1 + cin + EN", "A | B1 | cin | EN"),
         ("AB = a; CD = b; y = AB + CD", "AB = a; CD = b; y = a | b"),
         ("हिंदी & 变量 & m[1][2]", "हिंदी & 变量 & m[1][2]"),
@@ -63,8 +68,17 @@ def test_textbook_dialect(text, printed):
         ("a or b nor c", 8, "add parentheses"),
         ("a nand b & c", 10, "add parentheses"),
         ("a nor b & c nor d", 13, "add parentheses"),
-        ("a xnor b xnor c", 10, "add parentheses"),
-        ("a <-> b <-> c", 9, "add parentheses"),
+        ("a implies b", 3, "write ->"),
+        ("a ~^ b", 3, "write nand, xnor or nor"),
+        ("xor(a, b)", 1, "write a xor b"),
+        ("d[i]", 2, "as in d[3]"),
+        ("s ? a : b", 3, "write ite("),
+        ("A\u0305 + B", 2, "write a' or ~a"),
+        ("[a + (-1)*b > 0]", 7, "multiply out"),
+        ("[2(a - b) > 0]", 6, "multiply out"),
+        ("[(1/2)*a > 0]", 3, "multiply out"),
+        ("AB + C*D", 4, "'AB' beside '+'"),
+        ("(A + BC) * D", 4, "'BC' beside '+'"),
         ("a == b", 3, "write a <-> b"),
         ("a != b", 3, "write a ^ b"),
         ("a >> b", 3, "write a -> b"),
@@ -135,6 +149,15 @@ def test_an_error_shows_its_line_with_a_caret():
 def test_textbook_errors(text, advice):
     with pytest.raises(tl.ParseError, match=advice):
         tl.parse(text, dialect="textbook")
+
+
+def test_a_line_that_starts_with_an_operator():
+    with pytest.raises(tl.ParseError, match=r"2:2: a line cannot start with '\|'; end the line"):
+        tl.parse("f = a\n | b")
+
+
+def test_a_chain_of_iff_is_a_balanced_tree():
+    assert tl.stats(tl.compile(" <-> ".join("abcdefgh"))).depth == 6
 
 
 def test_wrong_arguments():

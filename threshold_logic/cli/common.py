@@ -44,8 +44,9 @@ InputsOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 
 _EXPRESSION_SUFFIXES = ("", ".expr", ".txt")
-# An expression has a dot or a slash only in a comment or in a gate's numbers.
-_PATH_SIGN, _EXPRESSION_SIGN = re.compile(r"[./\\]"), re.compile(r"[#<>≤≥\n]")
+# An expression has a dot or a slash only in a comment or in a gate's numbers. A '#' within a word
+# is taken for part of a path, since `alu#2.blif` would otherwise read as the variable `alu`.
+_PATH_SIGN, _EXPRESSION_SIGN = re.compile(r"[./\\]"), re.compile(r"(?<!\S)#|[<>≤≥\n]")
 
 
 def load_function(source: str, *, inputs: str | None = None, dialect: str = "standard") -> Function:
@@ -72,10 +73,10 @@ def _load(source: str, dialect: str, table_suffixes: tuple[str, ...]) -> Functio
 def _is_path(source: str) -> bool:
     """Whether an argument names a file. One that only looks like a path is a missing file."""
     if os.path.exists(source) and not os.path.isdir(source):
-        if is_name(source):
+        if is_name(source) or source in ("0", "1"):
             raise InputError(
-                f"{source!r} is both a file and a variable; write ./{source} for the file, "
-                f"or '({source})' for the variable"
+                f"{source!r} is both a file and an expression; write ./{source} for the file, "
+                f"or '({source})' for the expression"
             )
         return True
     if not _PATH_SIGN.search(source) or _EXPRESSION_SIGN.search(source):

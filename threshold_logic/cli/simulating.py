@@ -69,13 +69,15 @@ def simulate_command(
             sys.stdout.buffer.flush()
 
 
-def _start_state(circuit: Circuit, initial: int | None) -> dict[str, int]:
-    state = {name: initial if given is None else given for name, _, given in circuit.latches}
-    if unknown := [name for name, value in state.items() if value is None]:
+def _start_state(circuit: Circuit, initial: int | None) -> list[int]:
+    from ..simulation.cycles import start_state
+
+    unset = [latch.state for latch in circuit.latches if latch.initial is None]
+    if unset and initial is None:
         raise CircuitError(
-            f"no start value for latch {name_list(unknown)}; pass --initial 0 or --initial 1"
+            f"no start value for latch {name_list(unset)}; pass --initial 0 or --initial 1"
         )
-    return {name: int(bool(value)) for name, value in state.items()}
+    return start_state(circuit, initial)
 
 
 def _bounded(batches: Iterable[Rows], width: int) -> Iterator[Rows]:
@@ -87,32 +89,24 @@ def _bounded(batches: Iterable[Rows], width: int) -> Iterator[Rows]:
 
 
 def _results(
-    circuit: Circuit, batches: Iterable[Rows], state: dict[str, int], with_inputs: bool
+    circuit: Circuit, batches: Iterable[Rows], state: list[int], with_inputs: bool
 ) -> Iterator[bytes]:
     """The CSV lines of each batch. The latches carry over from one batch to the next."""
-    from ..formats.rows import row_lines
-    from ..simulation import simulate, simulate_cycles
+    import numpy as np
 
-    resumable = _resumable(circuit)
+    from ..formats.rows import row_lines
+    from ..simulation import simulate
+    from ..simulation.cycles import run_cycles
+
     with output_progress("Simulating") as advance:
         for batch in batches:
             if state:
-                values = simulate_cycles(resumable, batch, initial=state)
-                outputs = values[:, : len(circuit.outputs)]
-                state = dict(zip(state, values[-1, len(circuit.outputs) :].tolist(), strict=True))
+                outputs = np.empty((len(batch), len(circuit.outputs)), np.bool_)
+                state = run_cycles(circuit, batch, outputs, state)
             else:
                 outputs = simulate(circuit, batch)
             yield row_lines(batch, outputs) if with_inputs else row_lines(outputs)
             advance(len(batch))
-
-
-def _resumable(circuit: Circuit) -> Circuit:
-    """The circuit with every start value left open, and the next state as further outputs."""
-    structure, cut = circuit.structure, circuit.combinational().structure
-    unset = (None,) * len(structure.states)
-    return Circuit(
-        structure._replace(outputs=cut.outputs, output_nodes=cut.output_nodes, initials=unset)
-    )
 
 
 def _csv(names: Sequence[str], chunks: Iterable[bytes]) -> Iterator[bytes]:

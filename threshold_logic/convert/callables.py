@@ -11,14 +11,16 @@ from ..core.errors import InputError, InputTypeError, LimitError
 from ..core.limits import MAX_CALLABLE_INPUTS
 from ..core.progress import Progress
 from ..core.table import TruthTable
-from ..core.text import clipped, unused_name
+from ..core.text import clipped, name_list, unused_name
+from ..expressions.tree import Expr
 
 _DIGITS: dict[Any, str] = {0: "0", 1: "1"}
 _ROWS_PER_STEP = 4096
+_ARGS, _KWARGS = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
 
 
 def tabulate(function: Callable[..., Any], names: Sequence[str] | None) -> TruthTable:
-    """The table over the parameters without defaults, or over `names` for a bare `*args`."""
+    """The table over the parameters without defaults, and any of `names` that `*args` takes."""
     positional, keywords = _parameters(function, names)
     inputs = [*positional, *keywords]
     if len(inputs) > MAX_CALLABLE_INPUTS:
@@ -67,13 +69,29 @@ def _parameters(
         p.name for p in required if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)
     ]
     keywords = [p.name for p in required if p.kind is p.KEYWORD_ONLY]
-    if not positional and not keywords and any(p.kind is p.VAR_POSITIONAL for p in parameters):
-        if names is None:
+    declared = {*positional, *keywords}
+    others = [name for name in names or () if name not in declared]
+    defaults = [p.name for p in parameters if p.default is not p.empty]
+    if ignored := [name for name in defaults if name in others]:
+        raise InputError(
+            f"inputs= names {name_list(ignored)}, but a parameter with a default is not an input; "
+            "remove the default, or wrap the callable as in lambda a, b: f(a, b)"
+        )
+    kinds = {p.kind for p in parameters}
+    if not declared and names is None and not kinds.isdisjoint((_ARGS, _KWARGS)):
+        raise InputError(
+            "a callable that takes only *args or **kwargs does not say how many inputs it has; "
+            "name them with inputs=, as in compile(f, inputs='a b c')"
+        )
+    if _ARGS in kinds and others:
+        if skipped := [p.name for p in parameters if p.kind < _ARGS and p.name not in declared]:
             raise InputError(
-                "a callable that takes only *args does not say how many inputs it has; "
-                "name them with inputs=, as in compile(f, inputs='a b c')"
+                f"{name_list(others)} cannot reach *args past the default of {name_list(skipped)}; "
+                "wrap the callable, as in lambda a, b: f(a, b)"
             )
-        return list(names), []
+        return positional + others, keywords
+    if _KWARGS in kinds and not declared:
+        return [], others
     return positional, keywords
 
 
@@ -84,6 +102,10 @@ def _row_text(inputs: Sequence[str], row: Sequence[int]) -> str:
 def _not_a_bit(result: object, inputs: Sequence[str], row: Sequence[int]) -> InputError:
     if isinstance(result, tuple | list | dict):
         remedy = "For several outputs, pass a dict of callables: {'sum': f, 'carry': g}"
+    elif result is None:
+        remedy = "Is a return statement missing?"
+    elif isinstance(result, Expr):
+        remedy = "Pass the Expr itself, not a callable that makes it"
     else:
         remedy = "On Python ints ~1 is -2 and 1 + 1 is 2: write 'not a' for ~a, and 'or' for +"
     return InputError(

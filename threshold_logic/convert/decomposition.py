@@ -7,7 +7,7 @@ textbook's sum of products where that is no larger.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import comb
 
 from ..core.draft import FALSE, TRUE, Draft
@@ -26,6 +26,8 @@ def add_table(draft: Draft, table: TruthTable, sources: Sequence[int]) -> list[i
     """Add gates for each output, with don't-cares as 0, and return their literals."""
     with Progress("Turning the table into gates") as progress:
         splitter = _Splitter(draft, sources, progress.advance)
+        if len(table) * len(table.outputs) > MAX_TABLE_PARTS:
+            splitter.check_size(map(table.ones, table.outputs))
         return [splitter.output(table.ones(output)) for output in table.outputs]
 
 
@@ -43,6 +45,26 @@ class _Splitter:
         self._draft, self._sources, self._advance = draft, sources, advance
         self._full = [(1 << (1 << width)) - 1 for width in range(len(sources) + 1)]
         self._built: dict[tuple[int, int], int] = {}
+
+    def check_size(self, columns: Iterable[int]) -> None:
+        """Count the distinct parts, which is far quicker than building them, up to the limit."""
+        seen: list[set[int]] = [set() for _ in self._full]
+        room = MAX_TABLE_PARTS
+        for column in columns:
+            pending = [(column, len(self._sources))]
+            while pending:
+                part, width = pending.pop()
+                part = part ^ self._full[width] if part & 1 else part
+                if part and part not in seen[width]:
+                    seen[width].add(part)
+                    low, high = self._halves(part, width)
+                    pending += (low, width - 1), (high, width - 1)
+                    if (room := room - 1) < 0:
+                        raise LimitError(
+                            "the table has too little structure: its circuit passes the limit of "
+                            f"{MAX_TABLE_PARTS:,} multiplexers. Give it as an expression or a "
+                            "netlist."
+                        )
 
     def output(self, column: int) -> int:
         width = len(self._sources)
@@ -105,11 +127,6 @@ class _Splitter:
             return known
         if (known := self._built.get((column ^ self._full[width], width))) is not None:
             return known ^ 1
-        if len(self._built) >= MAX_TABLE_PARTS:
-            raise LimitError(
-                f"the table has too little structure: its circuit passes the limit of "
-                f"{MAX_TABLE_PARTS:,} multiplexers. Give it as an expression or a netlist."
-            )
         self._advance()
         literal = self._built[column, width] = self._split(column, width)
         return literal

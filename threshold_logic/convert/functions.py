@@ -117,7 +117,12 @@ def select_output(function: Function, output: str | None) -> Function:
     elif isinstance(form, Circuit):
         form = rewired(form, form.inputs, index)
     elif isinstance(form, tuple):
-        form = (form[index],)
+        part = form[index]
+        if isinstance(part, Function) and part.table is not None and part.table.has_dont_cares:
+            column = part.table, part.outputs[0]
+            form = joined_table(function.inputs, {name: column}, function.named)
+        else:
+            form = (part,)
     return Function(function.inputs, (name,), form, function.named, function.from_text)
 
 
@@ -128,6 +133,11 @@ def _read(f: object, names: tuple[str, ...] | None, dialect: str) -> Function:
         return Function(f.inputs, f.outputs, f, f.structure.named)
     if isinstance(f, str):
         f = parse(f, dialect=dialect)
+    elif isinstance(f, bool):
+        raise InputTypeError(
+            f"{f} is not a function. Between two Exprs, == and != compare how they are written: "
+            "write a.iff(b) or a ^ b. For a constant, pass 0 or 1"
+        )
     elif isinstance(f, int) and f in (0, 1):
         f = CONSTANTS[f]
     if isinstance(f, Expr):

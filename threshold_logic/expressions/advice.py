@@ -13,6 +13,8 @@ _FOR_SIGN = {
     "!=": "'!=' is not an operator; write a ^ b for 'different'",
     ">>": "'>>' is not an operator; write a -> b for 'implies'",
     "<<": "'<<' is not an operator; write b -> a for 'a is implied by b'",
+    "?": "'?' is not an operator; write ite(select, then, otherwise)",
+    "\u0305": "an overline is not part of the language; write a' or ~a for NOT",
     "{": "'{' is not part of the language; group with ( )",
     ".": "'.' is not an operator; write & for AND, or load a netlist file with read(path)",
     "/": "'/' is not an operator; write ~a for NOT, or load a netlist file with read(path)",
@@ -22,23 +24,58 @@ _COMPARISON = (
     "and 'implies' is ->"
 )
 _MINUS = "'-' belongs inside a gate, as in [a - b > 0]; write ~a for NOT"
+_ARITHMETIC_IN_GATE = (
+    "a gate's term is a sign, one number and one operand, and parentheses hold only logic; "
+    "multiply out, as in [a - 2b + 1/2*c > 0]"
+)
+# Operators that other languages spell with a word.
+_FOR_WORD = {"implies": "->", "iff": "<->", "equiv": "<->", "eq": "<->"}
 
 
-def missing_operand(tokens: Tokens) -> ParseError:
+def missing_operand(tokens: Tokens, in_gate: bool) -> ParseError:
     """The error for a token that stands where an operand should."""
     token = tokens.next
     if token.kind == "minus":
-        return tokens.error(_MINUS)
+        return tokens.error(_ARITHMETIC_IN_GATE if in_gate else _MINUS)
     if token.kind == "prime":
         return tokens.error(f"{token.shown} goes after what it negates; write a' or ~a")
+    if token.kind in STRENGTH and tokens.kind(-1) == "newline":
+        return tokens.error(
+            f"a line cannot start with {token.shown}; end the line before with it, "
+            "or put the whole expression in parentheses"
+        )
+    if token.kind in STRENGTH and token.text.isalpha() and tokens.kind(1) == "(":
+        return tokens.error(f"{token.shown} goes between its operands; write a {token.text} b")
     return _foreign(tokens) or tokens.error(
         f"expected a name, 0, 1 or '(' but found {token.shown}; add the missing operand"
     )
 
 
-def after_expression(tokens: Tokens, opener: int | None) -> ParseError:
+def not_a_constant(tokens: Tokens, position: int, in_gate: bool) -> ParseError:
+    """The error for a number other than 0 and 1 that stands where an operand should."""
+    token = tokens[position]
+    if in_gate:
+        remedy = _ARITHMETIC_IN_GATE
+    elif len(token.text) > 3 and not token.text.strip("01"):
+        remedy = "for the column of a truth table, use TruthTable.from_bits"
+    else:
+        remedy = (
+            "other numbers belong in a gate, as in [2a + b > 1], and a name starts with a letter"
+        )
+    return tokens.error(f"the constants are 0 and 1, not {token.shown}; {remedy}", position)
+
+
+def after_expression(tokens: Tokens, opener: int | None, in_gate: bool) -> ParseError:
     """The error for a token that neither continues an expression nor ends it."""
     token = tokens.next
+    if (sign := _FOR_WORD.get(token.text.lower())) is not None:
+        return tokens.error(f"{token.shown} is not an operator; write {sign}")
+    if token.kind == "not" and tokens.kind(1) in ("and", "xor", "or"):
+        return tokens.error("a negated operator is a word; write nand, xnor or nor")
+    if token.kind == "[" and tokens.kind(-1) == "name":
+        return tokens.error(
+            "an index is one whole number with no spaces, as in d[3]; before a gate, put & or |"
+        )
     if token.kind in STARTS_OPERAND:
         return tokens.error(
             f"an operator is missing before {token.shown}; put & or | there, or use "
@@ -47,7 +84,7 @@ def after_expression(tokens: Tokens, opener: int | None) -> ParseError:
     if token.kind in COMPARISONS:
         return tokens.error(_COMPARISON)
     if token.kind == "minus":
-        return tokens.error(_MINUS)
+        return tokens.error(_ARITHMETIC_IN_GATE if in_gate else _MINUS)
     if token.kind == "=":
         return tokens.error(
             "'=' only names an output, as in y = a & b, one to a line; write a <-> b for 'equal'"

@@ -8,7 +8,7 @@ from itertools import repeat
 
 from ..core.draft import FALSE, TRUE, Draft
 from ..core.gate import Gate
-from .tokens import CHAINS
+from .tokens import ASSOCIATIVE
 from .tree import Expr, bottom_up
 
 
@@ -21,7 +21,7 @@ def add_expressions(draft: Draft, roots: Sequence[Expr], inputs: Mapping[str, in
         if node.op == "var":
             literals[id(node)] = inputs[node.data]
         elif id(node) not in links:
-            operands = _chain_operands(node, links) if node.op in CHAINS else node.args
+            operands = _chain_operands(node, links) if node.op in ASSOCIATIVE else node.args
             literals[id(node)] = _add_node(draft, node, [literals[id(arg)] for arg in operands])
     return [literals[id(root)] for root in roots]
 
@@ -36,7 +36,7 @@ def _chain_links(nodes: Sequence[Expr], roots: Sequence[Expr]) -> set[int]:
     return {
         id(arg)
         for node in nodes
-        if node.op in CHAINS
+        if node.op in ASSOCIATIVE
         for arg in node.args
         if arg.op == node.op and uses[id(arg)] == 1
     }
@@ -64,8 +64,10 @@ def _add_node(draft: Draft, node: Expr, args: list[int]) -> int:
             return junction(draft, inverses, decider=TRUE if node.op == "nand" else FALSE)
         case "implies":
             return junction(draft, [args[0] ^ 1, args[1]], decider=TRUE)
-        case "xor" | "xnor" | "iff":
-            return _parity(draft, args) ^ (node.op != "xor")
+        case "xor":
+            return _parity(draft, args)
+        case "xnor" | "iff":  # each operator of the chain inverts once
+            return _parity(draft, args) ^ (len(args) - 1) % 2
         case "const":
             return TRUE if node.data else FALSE
         case "maj":

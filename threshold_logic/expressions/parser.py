@@ -12,7 +12,7 @@ from ..core.exact import Number, exact
 from ..core.gate import Gate
 from ..core.text import clipped, unused_name
 from . import advice
-from .tokens import CALLS, CHAINS, DIALECTS, STRENGTH, Tokens
+from .tokens import ASSOCIATIVE, CALLS, DIALECTS, STRENGTH, Tokens
 from .tree import CONSTANTS, Expr
 
 Result = TypeVar("Result")
@@ -107,7 +107,7 @@ class _Parser:
             tokens.take()
         value = _run(self._expression(in_gate=False))
         if tokens.kind() not in _ENDS_STATEMENT:
-            raise advice.after_expression(tokens, None)
+            raise advice.after_expression(tokens, None, in_gate=False)
         if name:
             self._assign(first, value)
         elif "" in outputs:
@@ -150,7 +150,7 @@ class _Parser:
             strength = STRENGTH.get(kind, 0)
             while waiting and waiting[-1][1] >= strength:
                 left, earlier_strength, earlier, earlier_at = waiting[-1]
-                if earlier_strength == strength and (earlier != kind or kind not in CHAINS):
+                if earlier_strength == strength and not {earlier, kind} <= ASSOCIATIVE:
                     if kind == "implies":
                         break
                     raise advice.ambiguous_chain(tokens, earlier_at, at)
@@ -176,18 +176,21 @@ class _Parser:
     def _refuse_textbook_sum(self) -> None:
         """Stop at `AB + CD`, which was probably meant as a sum of products."""
         tokens = self._tokens
-        left, right = tokens.position - 1, tokens.position + 1
-        while tokens.kinds[left] in ("prime", ")"):
-            left -= 1
-        while tokens.kinds[right] in ("not", "("):
-            right += 1
-        names = tokens.texts[left], tokens.texts[right]
-        if tokens.kinds[left] != "name" or tokens.kinds[right] != "name":
+        left = tokens.past(("prime", ")"), tokens.position, -1)
+        right = tokens.past(("not", "("), tokens.position, 1)
+        if tokens.kinds[right] == "name" and tokens.kinds[right + 1] == "(":
             return
-        if not all(map(_CAPITALS.fullmatch, names)) or names[1].lower() in CALLS:
+        if not all(
+            tokens.kinds[at] == "name" and _CAPITALS.fullmatch(tokens.texts[at])
+            for at in (left, right)
+        ):
             return
-        for name in filter(_SEVERAL_CAPITALS.fullmatch, names):
-            if name in self._first_uses or name not in self._meanings:
+        for at, outward in (left, -1), (right, 1):
+            name = tokens.texts[at]
+            is_input = name in self._first_uses or name not in self._meanings
+            # Whoever writes A*B + CIN*D or maj(A, B, CIN) + D spells AND out, and means a name.
+            spelled_out = tokens.kinds[tokens.past(("not", "prime"), at, outward)] in ("and", ",")
+            if is_input and not spelled_out and _SEVERAL_CAPITALS.fullmatch(name):
                 raise tokens.error(
                     f"{clipped(name)!r} beside '+' could be one name or an AND of letters; use "
                     'dialect="textbook" for the AND, or write | in place of + to keep the name'
@@ -200,15 +203,15 @@ class _Parser:
         while kinds[tokens.position] == "not":
             tokens.take()
         if (kind := kinds[tokens.position]) not in advice.STARTS_OPERAND:
-            raise advice.missing_operand(tokens)
+            raise advice.missing_operand(tokens, in_gate)
         at = tokens.take()
         if kind == "(":
             value = yield self._expression(in_gate)
-            self._close(at)
+            self._close(at, in_gate)
         elif kind == "[":
             value = yield self._gate(at)
         elif kind != "name":
-            value = self._constant(at)
+            value = self._constant(at, in_gate)
         elif kinds[at + 1] == "(" and (not self._textbook or tokens.texts[at].lower() in CALLS):
             value = yield from self._call(at, in_gate)
         else:
@@ -221,9 +224,9 @@ class _Parser:
             value, negations = Expr("not", (value,)), negations - 1
         return value
 
-    def _close(self, opener: int) -> None:
+    def _close(self, opener: int, in_gate: bool) -> None:
         if not self._tokens.accept(")"):
-            raise advice.after_expression(self._tokens, opener)
+            raise advice.after_expression(self._tokens, opener, in_gate)
 
     def _name(self, position: int) -> Expr:
         name = self._tokens.texts[position]
@@ -232,20 +235,10 @@ class _Parser:
             self._first_uses[name] = position
         return value
 
-    def _constant(self, position: int) -> Expr:
+    def _constant(self, position: int, in_gate: bool) -> Expr:
         token = self._tokens[position]
-        if token.kind == "number" and len(token.text) > 3 and not token.text.strip("01"):
-            raise self._tokens.error(
-                f"the constants are 0 and 1, not {token.shown}; for the column of a truth table, "
-                "use TruthTable.from_bits",
-                position,
-            )
         if token.kind == "number" and token.text not in ("0", "1"):
-            raise self._tokens.error(
-                f"the constants are 0 and 1, not {token.shown}; other numbers belong in a gate, "
-                "as in [2a + b > 1], and a name starts with a letter",
-                position,
-            )
+            raise advice.not_a_constant(self._tokens, position, in_gate)
         return CONSTANTS[token.kind == "true" or token.text == "1"]
 
     def _call(self, name: int, in_gate: bool) -> Rule[Expr]:
@@ -261,7 +254,7 @@ class _Parser:
         args = [(yield self._expression(in_gate))]
         while tokens.accept(","):
             args.append((yield self._expression(in_gate)))
-        self._close(opener)
+        self._close(opener, in_gate)
         if call == "ite" and len(args) != 3:
             raise tokens.error(
                 f"ite takes 3 arguments, not {len(args)}; write ite(select, then, otherwise)", name

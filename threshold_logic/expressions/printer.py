@@ -8,7 +8,7 @@ from itertools import count
 
 from ..core.exact import number_text
 from ..core.text import clipped
-from .tokens import CHAINS, STRENGTH
+from .tokens import ASSOCIATIVE, STRENGTH
 from .tree import Expr, bottom_up
 
 _SIGNS = {"and": "&", "xor": "^", "or": "|", "implies": "->", "iff": "<->"}
@@ -85,7 +85,7 @@ def _layout(node: Expr, names: Mapping[int, str]) -> Sequence[str | Expr]:
     if op == "not":
         return ["~", *wrapped(args[0], _ATOM)]
     if op in STRENGTH:
-        chains_left = op in CHAINS and args[0].op == op
+        chains_left = op in ASSOCIATIVE and args[0].op in ASSOCIATIVE
         chains_right = op == "implies"
         return [
             *wrapped(args[0], STRENGTH[op] + (not chains_left)),
@@ -94,9 +94,8 @@ def _layout(node: Expr, names: Mapping[int, str]) -> Sequence[str | Expr]:
         ]
     if op == "gate":
         gate, comparison = node.data
-        first, *between = f"[{gate.inequality('@' * len(args))}]".replace(">", comparison).split(
-            "@"
-        )
+        blanks = gate.inequality("@" * len(args)).replace(">", comparison)
+        first, *between = f"[{blanks}]".split("@")
         parts: list[str | Expr] = [first]
         for arg, after in zip(args, between, strict=True):
             parts += _term(arg) or wrapped(arg, _ATOM)

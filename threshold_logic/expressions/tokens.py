@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import accumulate, pairwise, repeat
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
@@ -16,8 +16,8 @@ CALLS = ("maj", "atleast", "atmost", "exactly", "ite")
 
 # How tightly each two-operand operator binds.
 STRENGTH = {"iff": 1, "implies": 2, "or": 3, "nor": 3, "xor": 4, "xnor": 4, "and": 5, "nand": 5}
-# Those that may be repeated without parentheses, and become one gate or one tree.
-CHAINS = ("and", "xor", "or")
+# Those whose grouping does not change the value, so that they chain without parentheses.
+ASSOCIATIVE = frozenset({"and", "or", "xor", "xnor", "iff"})
 
 _SPELLINGS = {
     "not": "~ ! not ¬",
@@ -40,7 +40,8 @@ _SPELLINGS = {
 _KINDS = {text: kind for kind, texts in _SPELLINGS.items() for text in texts.split()} | {"": "end"}
 
 # Any other character beyond ASCII joins a word, so that letters keep their combining marks.
-_LETTER = r"[^\s\x00-@\[-^`{-\x7f¬′’∧·⊕∨→↔−≥≤]"
+# An overline does not: it is meant as NOT, and would silently make another name.
+_LETTER = r"[^\s\x00-@\[-^`{-\x7f¬′’∧·⊕∨→↔−≥≤\u0305]"
 _WORD = re.compile(rf"{_LETTER}(?:{_LETTER}|[0-9])*+(?:\[[0-9]+\])*+")
 _NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?: *+/ *+[0-9]+)?")
 _TOKEN = re.compile(
@@ -114,6 +115,13 @@ class Tokens:
     def kind(self, offset: int = 0) -> str:
         """The kind of the next token, or of one that many places after it."""
         return self.kinds[self.position + offset]
+
+    def past(self, kinds: Container[str], position: int, step: int) -> int:
+        """The nearest token after a position (or before, for step -1) that is of another kind."""
+        position += step
+        while self.kinds[position] in kinds:
+            position += step
+        return position
 
     def take(self) -> int:
         """Move past the next token and return its position."""
