@@ -3,7 +3,8 @@
     python benchmarks/reading.py [peers] [growth] [rows] [million]
 
 `million` takes several minutes, so it runs only when named. The peers need
-`pip install circuitgraph kyupy`, and their files are made with berkeley-abc.
+`pip install --no-deps circuitgraph kyupy lark-parser` (kyupy does not import with lark 1.x), and
+their files are made with berkeley-abc.
 """
 
 import gc
@@ -87,7 +88,7 @@ def peers(data, folder):
     )  # fmt: skip
     for path in peer_files(data, folder):
         gates = len(tl.read(path).structure.gates)
-        ours = best_time(lambda path=path: tl.read(path), 3)
+        ours = best_time(lambda path=path: tl.read(path))
         times = [peer_time(reader, path, gates) for reader in readers.values()]
         cells = [seconds or "does not read it" for seconds in times]
         fastest = min(filter(None, times[:2]), default=None)

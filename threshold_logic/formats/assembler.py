@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from threshold_logic.core import Circuit, ParseError
@@ -10,7 +10,7 @@ from threshold_logic.core.progress import Progress
 from threshold_logic.core.text import name_list
 
 from .names import distinct_names
-from .netlist import UNKNOWN, Cell, Net, Netlist, local_name, quoted
+from .netlist import UNKNOWN, Cell, Net, Netlist, Operation, local_name, quoted
 from .operations import buffer, not_
 from .pairs import PairDraft
 
@@ -64,15 +64,17 @@ class _Assembler:
         """
         cells, draft, literals = self.netlist.cells, self.draft, self.literals
         find, pair, taken, dangling = literals.get, draft.pair, draft.names, self._dangling
-        path: list[Net] = []  # the cells that wait, each for the next
-        for net, (operation, operands, _) in listed:
+        path: list[tuple[Net, Cell]] = []  # the cells that wait, each for the next
+        longest = len(cells)
+        for net, cell in listed:
             if net in literals:
                 continue
             while True:
+                operation, operands, _ = cell
                 if operation is not_:
                     literal = None if (a := find(wanted := operands[0])) is None else a ^ 1
                 elif len(operands) != 2:
-                    literal, wanted = self._add_if_ready(net)
+                    literal, wanted = self._add_if_ready(net, operation, operands)
                 elif (a := find(wanted := operands[0])) is None or (
                     b := find(wanted := operands[1])
                 ) is None:
@@ -84,20 +86,19 @@ class _Assembler:
                     literals[net] = literal
                     if not path:
                         break
-                    wanted = path.pop()
-                elif wanted not in cells or wanted in dangling:
-                    self._leave_dangling([*path, net], wanted)
+                    net, cell = path.pop()
+                    continue
+                path.append((net, cell))
+                if wanted not in cells or wanted in dangling or len(path) > longest:
+                    self._give_up([step for step, _ in path], wanted)
                     path.clear()
                     break
-                elif len(path) > len(cells):
-                    raise self._loop(path)
-                else:
-                    path.append(net)
-                operation, operands, _ = cells[net := wanted]
+                net, cell = wanted, cells[wanted]
 
-    def _add_if_ready(self, net: Net) -> tuple[int | None, Net]:
+    def _add_if_ready(
+        self, net: Net, operation: Operation, operands: Sequence[Net]
+    ) -> tuple[int | None, Net]:
         """Add a cell of any width and return its literal, or else an operand that it waits for."""
-        operation, operands, _ = self.netlist.cells[net]
         # Going on from where it last stopped keeps a wide cell linear.
         wires, find = self._gathered.pop(net, None) or [], self.literals.get
         for index in range(len(wires), len(operands)):
@@ -108,12 +109,15 @@ class _Assembler:
         name = net if type(net) is str and net not in self.draft.names else None
         return operation(self.draft, wires, name), None
 
-    def _leave_dangling(self, path: list[Net], undriven: Net) -> None:
-        """Let other names for an undriven net be, until a gate or a port reads one.
+    def _give_up(self, path: list[Net], undriven: Net) -> None:
+        """Report a path that runs round a loop, or that ends at an undriven net.
 
-        Yosys leaves such names behind for the bits that it has optimised away.
+        Mere other names for such a net pass, until a gate or a port reads one: Yosys leaves them
+        behind for the bits that it has optimised away.
         """
         cells = self.netlist.cells
+        if len(path) > len(cells):
+            raise self._loop(path)
         if any(cells[net][0] is not buffer for net in path):
             raise self._undriven(undriven, cells[path[-1]][2])
         origin = self._dangling.get(undriven, (undriven, cells[path[-1]][2]))

@@ -16,7 +16,7 @@ from .boolean import BooleanNets
 from .covers import lookup_table
 from .files import FileLimitError
 from .names import CONTROL, Naming
-from .netlist import FlipFlop, Netlist, Operation, quoted
+from .netlist import Cell, FlipFlop, Netlist, Operation, quoted
 from .statements import line_blocks
 
 MAX_LUT_INPUTS = 16
@@ -52,27 +52,33 @@ def parse_bench(text: str, source: str = "<text>") -> Circuit:
     y = [-a - b > -2]
     """
     netlist = Netlist(source)
-    cells, declared = netlist.cells, netlist.source_lines
+    cells = netlist.cells
     known: defaultdict[int, dict[str, Operation]] = defaultdict(dict)  # by width, then by kind
+    unary, binary = known[1], known[2]
     operands: Sequence[str]
     lines = chain.from_iterable(map(_LINE.findall, line_blocks(text)))
     for line, (net, kind, first, second, more, other) in enumerate(lines, 1):
-        if more:
-            operands = (first, second, *more.replace(",", " ").split())
-        elif net:
-            operands = (first, second) if second else (first,)
-        elif other and (gate := _unusual_line(netlist, other, line)):
-            net, kind, operands = gate
+        if not second and kind in unary:
+            cell: Cell = unary[kind], (first,), line
+        elif second and not more and kind in binary:
+            cell = binary[kind], (first, second), line
         else:
-            continue
-        if (operation := known[len(operands)].get(kind)) is None:
-            if kind.lower() in _INITIALS:
-                _add_latch(netlist, net, kind.lower(), operands, line)
+            if net:
+                operands = f"{first} {second}{more}".replace(",", " ").split()
+            elif other and (gate := _unusual_line(netlist, other, line)):
+                net, kind, operands = gate
+            else:
                 continue
-            operation = known[len(operands)][kind] = _operation(netlist, kind, len(operands), line)
-        cell = operation, operands, line
-        if cells.setdefault(net, cell) is not cell or net in declared:
+            if (word := kind.lower()) in _INITIALS:
+                _add_latch(netlist, net, word, operands, line)
+                continue
+            if kind not in (kinds := known[len(operands)]):
+                kinds[kind] = _operation(netlist, kind, len(operands), line)
+            cell = kinds[kind], operands, line
+        if cells.setdefault(net, cell) is not cell:
             raise netlist.second_driver(net, line)
+    for net in filter(cells.__contains__, map(str, netlist.source_lines)):
+        raise netlist.second_driver(net, cells[net][2])
     netlist.require_outputs("declare each as OUTPUT(y)")
     return assemble(netlist)
 
@@ -92,7 +98,7 @@ def _unusual_line(netlist: Netlist, content: str, line: int) -> tuple[str, str, 
 
 
 def _add_latch(netlist: Netlist, net: str, kind: str, operands: Sequence[str], line: int) -> None:
-    if not operands or list(operands[1:]) != (["gnd"] * 4 if kind == "dffrse" else []):
+    if not (list(operands[1:]) == ["gnd"] * 4 if kind == "dffrse" else len(operands) == 1):
         raise netlist.error(
             "a flip-flop takes its next value alone, as in q = DFF(d); "
             "there is no clock, reset or enable",
