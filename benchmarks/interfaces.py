@@ -26,7 +26,7 @@ from shapes import SHAPES, as_text
 import threshold_logic as tl
 from threshold_logic import blocks, testing
 
-USUAL = 3000
+USUAL = 2000
 RANDOM = np.random.default_rng(0)
 
 
@@ -207,7 +207,8 @@ def command(name, *arguments, source=None):
 
     def prepare(circuit):
         path = saved("json")(circuit if source is None else source(circuit))
-        return [name, path, *(a(circuit) if callable(a) else a for a in arguments)]
+        rest = (item(circuit) if callable(item) else item for item in arguments)
+        return partial(run_command, [name, path, *rest])
 
     return prepare
 
@@ -231,48 +232,57 @@ def pickled_input(make, size):
     return pickle.dumps(make(size))
 
 
-def measure_call(job, make, size, clock):
-    def prepared():  # a new input each time, so that nothing is cached on it
-        made = pickle.loads(pickled_input(make, size)) if make in SHAPES.values() else make(size)
-        work = job.prepare(made)
-        gc.unfreeze()
-        gc.collect()
-        gc.freeze()  # or the call pays for the collector's walks over this script's objects
-        return work
-
-    times = []
-    while len(times) < 3 and sum(times) < 0.4:
-        work, start = prepared(), clock()
-        work()
-        times.append(clock() - start)
-    work = prepared()
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return min(times), peak
+def prepared(job, make, size):
+    """The call on a new input, so that nothing is cached on it."""
+    made = pickle.loads(pickled_input(make, size)) if make in SHAPES.values() else make(size)
+    work = job.prepare(made)
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()  # or the call pays for the collector's walks over this script's objects
+    return work
 
 
-def measure_command(job, make, size, _clock):
-    # The process reports its own peak: the kernel's figure would count this one's memory too.
+def run_command(arguments):
+    """Run a command, and return its peak memory. A parent would be told its own size too."""
     runner = (
         "import atexit, sys; from threshold_logic.cli import main; "
         "atexit.register(lambda: print(open('/proc/self/status').read(), file=sys.stderr)); main()"
     )
-    arguments, start = job.prepare(make(size)), time.perf_counter()
     done = subprocess.run([sys.executable, "-c", runner, *arguments], capture_output=True)
     assert done.returncode == 0, done.stderr
-    return time.perf_counter() - start, 1024 * int(done.stderr.split(b"VmHWM:")[1].split()[0])
+    return 1024 * int(done.stderr.split(b"VmHWM:")[1].split()[0])
 
 
-def report(name, job, measure, options):
-    lines = []
+def seconds(job, make, size, clock):
+    times = []
+    while len(times) < 3 and sum(times) < 0.15:
+        work, start = prepared(job, make, size), clock()
+        work()
+        times.append(clock() - start)
+    return min(times)
+
+
+def peak_bytes(job, make, size):
+    work = prepared(job, make, size)
+    if getattr(work, "func", None) is run_command:
+        return work()
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def report(name, job, options):
+    lines = {}
     for shape, make in job.inputs.items():
-        tiny, usual, large = (measure(job, make, size, options.clock) for size in job.sizes)
-        times = (1e3 * tiny[0], 1e3 * usual[0], 1e3 * large[0], large[0] / usual[0])
-        lines.append((shape, job.sizes[1], *times, large[1] / 1e6, large[1] / usual[1]))
-    for line in lines if options.all else [max(lines, key=lambda line: max(line[5], line[7]))]:
-        print_row(name, *line)
+        prepared(job, make, job.sizes[0])()  # imports
+        tiny, usual, large = (1e3 * seconds(job, make, size, options.clock) for size in job.sizes)
+        lines[shape] = job.sizes[1], tiny, usual, large, large / usual
+    worst = max(lines, key=lambda shape: lines[shape][-1])
+    for shape in lines if options.all else [worst]:
+        usual, large = (peak_bytes(job, job.inputs[shape], size) for size in job.sizes[1:])
+        print_row(name, shape, *lines[shape], large / 1e6, large / usual)
 
 
 def main():
@@ -290,12 +300,11 @@ def main():
         "call", "shape", "usual size", "tiny, ms", "usual, ms", "10×, ms", "growth", "10×, MB",
         "growth",
     )  # fmt: skip
-    jobs = [(name, job, measure_call) for name, job in JOBS.items()]
-    jobs += [(f"command {name}", job, measure_command) for name, job in COMMANDS.items()]
+    jobs = JOBS | {f"command {name}": job for name, job in COMMANDS.items()}
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        for name, job, measure in jobs:
+        for name, job in jobs.items():
             if name.startswith(tuple(options.names) or ""):
-                report(name, job, measure, options)
+                report(name, job, options)
 
 
 if __name__ == "__main__":

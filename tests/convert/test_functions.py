@@ -125,6 +125,15 @@ def test_a_dict_of_tables_keeps_dont_cares():
     assert select_output(function, "f").table == from_bits({"f": "-1-1"}, "a b")
 
 
+def test_a_mixed_dict_keeps_dont_cares():
+    mixed = {"u": tl.TruthTable.from_bits("011-", "a b"), "v": "a & c", "w": "1"}
+    table = tl.truth_table(mixed)
+    assert [table.bits(name) for name in "uvw"] == ["001111--", "00000101", "11111111"]
+    assert tl.check_equivalence(mixed, "u = a | b; v = a & c; w = 1")
+    with pytest.raises(tl.LimitError, match="pass its truth_table"):
+        tl.truth_table(mixed | {"w": "|".join(f"x{i}" for i in range(21))})
+
+
 def test_a_table_picked_from_a_mixed_dict_keeps_dont_cares():
     function = as_function({"f": from_bits("-1", "b"), "g": "a & b"})
     assert select_output(function, "f").table == from_bits({"f": "-1-1"}, "a b")

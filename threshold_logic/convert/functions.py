@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from ..core.circuit import Circuit, refuse_latches
 from ..core.collector import collector_paused
 from ..core.draft import Draft
-from ..core.errors import InputError, InputTypeError
+from ..core.errors import InputError, InputTypeError, LimitError
 from ..core.gate import Gate
 from ..core.limits import MAX_CALLABLE_INPUTS
 from ..core.ports import output_index, port_names, positional_names
@@ -50,9 +50,12 @@ class Function:
     named: bool = True
     from_text: bool = False
 
-    @property
+    @cached_property
     def table(self) -> TruthTable | None:
-        """The table with its don't-cares, if the function was a table or a callable."""
+        """The table, if the function was a table or a callable, or has don't-cares."""
+        if isinstance(self.form, tuple) and any(map(_has_dont_cares, self.form)):
+            columns = {name: _column(self, index) for index, name in enumerate(self.outputs)}
+            return joined_table(self.inputs, columns, self.named)
         return self.form if isinstance(self.form, TruthTable) else None
 
     @property
@@ -117,13 +120,27 @@ def select_output(function: Function, output: str | None) -> Function:
     elif isinstance(form, Circuit):
         form = rewired(form, form.inputs, index)
     elif isinstance(form, tuple):
-        part = form[index]
-        if isinstance(part, Function) and part.table is not None and part.table.has_dont_cares:
-            column = part.table, part.outputs[0]
-            form = joined_table(function.inputs, {name: column}, function.named)
-        else:
-            form = (part,)
+        form = (form[index],)
     return Function(function.inputs, (name,), form, function.named, function.from_text)
+
+
+def _has_dont_cares(part: Expr | Function) -> bool:
+    return isinstance(part, Function) and part.table is not None and part.table.has_dont_cares
+
+
+def _column(function: Function, index: int) -> tuple[TruthTable, str]:
+    """One output of a dict as (table, its output), to stand beside another's don't-cares."""
+    assert isinstance(function.form, tuple)
+    part = as_function(function.form[index])
+    if (table := part.table) is None:
+        if len(part.inputs) > MAX_CALLABLE_INPUTS:
+            raise LimitError(
+                f"output {function.outputs[index]!r} has more than {MAX_CALLABLE_INPUTS} inputs, "
+                "and stands beside a table with don't-cares; pass its truth_table instead, or "
+                "compile the dict to take them as 0"
+            )
+        table = tabulate(part.circuit, part.inputs)
+    return table, table.outputs[0]
 
 
 def _read(f: object, names: tuple[str, ...] | None, dialect: str) -> Function:

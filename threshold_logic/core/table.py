@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .errors import InputError, InputTypeError, LimitError
@@ -127,11 +128,11 @@ class TruthTable(Frozen):
 
     def ones(self, output: str | None = None) -> int:
         """An integer whose bit r is set where the output is 1 on row r."""
-        return int.from_bytes(self._ones[output_index(self.outputs, output)], "little")
+        return int.from_bytes(self._ones[self._position(output)], "little")
 
     def dont_cares(self, output: str | None = None) -> int:
         """An integer whose bit r is set where the output is left open on row r."""
-        index = output_index(self.outputs, output)
+        index = self._position(output)
         return 0 if self._dont_cares is None else int.from_bytes(self._dont_cares[index], "little")
 
     def masks(self, position: int, start: int, rows: int) -> tuple[int, int]:
@@ -232,6 +233,15 @@ class TruthTable(Frozen):
                 cells += f"<{tag}{rule}>{html.escape(cell)}</{tag}>"
             lines.append(f"<tr>{cells}</tr>")
         return "\n".join([*lines, "</table>"])
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.outputs)}
+
+    def _position(self, output: str | None) -> int:
+        if isinstance(output, str) and output in self._positions:
+            return self._positions[output]
+        return output_index(self.outputs, output)
 
     def _summary(self) -> str:
         ports = f"{name_list(self.inputs, 6)} -> {name_list(self.outputs, 6)}"
