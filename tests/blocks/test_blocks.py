@@ -155,7 +155,7 @@ def test_stated_sizes(n):
         assert gates == n + carry_blocks
         assert depth <= carry_blocks + 7
     assert size(blocks.comparator(n, max_weight=255)) == (carry_blocks, carry_blocks)
-    assert size(blocks.equality(n, max_weight=15)) == (2 * ceil(n / 4) + 1, 2)
+    assert size(blocks.equality(n, max_weight=255)) == (2 * carry_blocks + (n > 7), 2)
 
 
 def test_sizes_of_selectors_and_lookahead():

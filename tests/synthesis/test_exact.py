@@ -54,7 +54,7 @@ def test_wider_functions():
     assert gates(blocks.parity(9)) == gates(blocks.popcount(12)) == 4
     assert gates(blocks.exactly(3, 10)) == 2
     assert gates(blocks.adder(3)) == 4
-    assert gates("(a & b & c) ^ (d | e)") == 2
+    assert gates("maj(a, b, c, d, e) & ~(a & b & c)") == 2
     assert gates("x = a ^ b; y = c ^ d; z = maj(e, f, g, h, i)") == 5
 
 

@@ -18,7 +18,7 @@ class CarryChain:
     def __init__(self, sums: Sums, columns: Columns, carry_in: int, lookahead: int) -> None:
         self._sums, self._columns = sums, columns
         self._known = {0: carry_in}
-        self._block = block = _widest(sums, len(columns), wires_per_column=2)
+        self._block = block = block_size(sums, len(columns), wires_per_column=2)
         self._upper: CarryChain | None = None
         ends = range(block, len(columns) + 1, block)
         if lookahead and block > 1 and len(columns) > 2 * block:
@@ -42,7 +42,9 @@ class CarryChain:
     def digits(self, enable: int = TRUE) -> list[int]:
         """The sum's digits without the carry out, each ANDed with `enable`."""
         count, gated = len(self._columns), enable != TRUE
-        run = _widest(self._sums, self._sums.style.run or count, wires_per_column=3, spare=gated)
+        if gated and not self._sums.style.holds(7, 5):  # no room for the enable in a full adder
+            return [self._sums.reaches([(digit, 1), (enable, 1)], 2) for digit in self.digits()]
+        run = block_size(self._sums, self._sums.style.run or count, wires_per_column=3, spare=gated)
         digits = []
         for block in range(0, count, self._block):
             end = min(block + self._block, count)
@@ -74,7 +76,7 @@ def carry_chain(sums: Sums, columns: Columns) -> CarryChain:
     return CarryChain(sums, [columns[0][:2], *columns[1:]], carry_in, sums.style.lookahead)
 
 
-def _widest(sums: Sums, wanted: int, wires_per_column: int, spare: int = 0) -> int:
+def block_size(sums: Sums, wanted: int, wires_per_column: int, spare: int = 0) -> int:
     """The most columns for one gate, beside a carry in and `spare` more heavy wires."""
     style = sums.style
     if style.most_digits is not None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from threshold_logic.core.draft import FALSE
 
+from .carries import block_size
 from .columns import add_columns, columns_reach
 from .digits import Columns, Sums, largest_sum, weighed
 
@@ -31,6 +32,11 @@ def sum_function(sums: Sums, columns: Columns, changes: Sequence[int]) -> int:
         return columns_reach(sums, columns, changes[0])
     if total > 3 and len(changes) == total and sums.style.radix == 1:  # parity
         return add_columns(sums, columns, 1)[0]
+    if (
+        list(changes) == [(1 << len(columns)) - 1, 1 << len(columns)]
+        and max(map(len, columns)) <= 2
+    ):
+        return one_in_each(sums, columns)
     starts, ends = [*changes[::2], total + 1], changes[1::2]
     if sums.style.holds(total + 1, len(terms) + len(ends)):
         moves = [
@@ -41,3 +47,28 @@ def sum_function(sums: Sums, columns: Columns, changes: Sequence[int]) -> int:
     marks = [columns_reach(sums, digits, change) ^ (i & 1) for i, change in enumerate(changes)]
     # Inside an interval, one more start than end has been passed.
     return columns_reach(sums, [marks], len(ends) + 1)
+
+
+def one_in_each(sums: Sums, columns: Columns) -> int:
+    """Whether each column, of two bits at most, has exactly one 1: with `a` and `~b`, `a == b`.
+
+    That is when every block of them adds up to one less than a carry.
+    """
+    pairs = [column for column in columns if len(column) > 1]
+    conditions = [column[0] if column else FALSE for column in columns if len(column) < 2]
+    step = block_size(sums, len(pairs), wires_per_column=2)
+    for start in range(0, len(pairs), step):
+        terms = weighed(block := pairs[start : start + step])
+        carry = sums.reaches(terms, span := 1 << len(block))
+        if len(block) == len(columns):
+            return sums.reaches([*terms, (carry, -span)], span - 1)
+        conditions += (sums.reaches(terms, span - 1), carry ^ 1)
+    return all_of(sums, conditions)
+
+
+def all_of(sums: Sums, literals: list[int]) -> int:
+    """AND of any width: one gate, or a tree if the limits ask for it."""
+    most = min(limit or len(literals) for limit in (sums.style.max_weight, sums.style.max_fan_in))
+    while len(literals) > most:
+        literals = [all_of(sums, literals[i : i + most]) for i in range(0, len(literals), most)]
+    return sums.reaches([(literal, 1) for literal in literals], len(literals))

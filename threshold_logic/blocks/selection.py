@@ -6,6 +6,7 @@ from threshold_logic.core import Circuit
 from threshold_logic.core.ports import checked_count
 
 from .digits import Sums
+from .intervals import all_of
 from .options import check_wires, finish, input_bus, new_sums, output_bus
 
 _TOO_MANY_SELECT_BITS = 64  # keeps the size estimate itself small
@@ -20,7 +21,7 @@ def decoder(n: int, *, max_weight: int | None = None) -> Circuit:
     n, sums = checked_count(n, "n", 1), new_sums(max_weight)
     check_wires(n << min(n, _TOO_MANY_SELECT_BITS))
     select = input_bus(sums, "select", n)
-    output_bus(sums, "y", [_all_of(sums, _matching(select, i)) for i in range(1 << n)])
+    output_bus(sums, "y", [all_of(sums, _matching(select, i)) for i in range(1 << n)])
     return finish(sums)
 
 
@@ -47,19 +48,12 @@ def multiplexer(n: int, width: int | None = None, *, max_weight: int | None = No
 
 def _pick(sums: Sums, select: list[int], data: list[int]) -> int:
     *others, last = ([*_matching(select, i), bit] for i, bit in enumerate(data))
-    picked = [_all_of(sums, literals) for literals in others]
+    picked = [all_of(sums, literals) for literals in others]
     if len(last) > (sums.style.max_weight or len(last)):
-        return sums.draft.or_([*picked, _all_of(sums, last)])
+        return sums.draft.or_([*picked, all_of(sums, last)])
     # The output gate does the last AND itself.
     return sums.reaches([(bit, 1) for bit in last] + [(p, len(last)) for p in picked], len(last))
 
 
 def _matching(select: list[int], value: int) -> list[int]:
     return [bit ^ (~value >> place & 1) for place, bit in enumerate(select)]
-
-
-def _all_of(sums: Sums, literals: list[int]) -> int:
-    most = sums.style.max_weight or len(literals)
-    while len(literals) > most:
-        literals = [_all_of(sums, literals[i : i + most]) for i in range(0, len(literals), most)]
-    return sums.reaches([(literal, 1) for literal in literals], len(literals))

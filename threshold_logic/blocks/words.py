@@ -12,7 +12,8 @@ from threshold_logic.core.text import clipped
 
 from .carries import CarryChain
 from .columns import add_columns
-from .digits import Sums, weighed
+from .digits import Sums
+from .intervals import one_in_each
 from .options import (
     Objective,
     check_wires,
@@ -106,23 +107,13 @@ def comparator(
 def equality(n: int, *, max_weight: int | None = None) -> Circuit:
     """`y` is `a == b`, for buses of `n` bits. Two gates.
 
-    Under `max_weight` it is two gates for each block of ⌊log₂(max_weight + 1)⌋ bits and one
-    more, still at depth 2.
+    Under `max_weight` it is two gates for each carry block, as in `adder`, and an AND of those.
 
     >>> equality(2)(1, 0, 1, 0), equality(2)(1, 0, 1, 1)
     (1, 0)
     """
     sums, a, b = _operands(n, max_weight)
-    if max_weight is None or 1 << len(a) <= max_weight:
-        terms = _difference(a, b)
-        return finish(sums, y=sums.reaches([*terms, (sums.reaches(terms, 1), -1 << len(a))], 0))
-    step = columns_per_gate(sums, len(a))
-    unequal = [
-        sums.reaches(_difference(left[at : at + step], right[at : at + step]), 1)
-        for at in range(0, len(a), step)
-        for left, right in ((a, b), (b, a))
-    ]
-    return finish(sums, y=sums.draft.or_(unequal) ^ 1)
+    return finish(sums, y=one_in_each(sums, list(zip(a, _inverted(b), strict=True))))
 
 
 def multiplier(
@@ -178,8 +169,3 @@ def _chain(sums: Sums, a: list[int], b: list[int], carry: int, lookahead: bool) 
 
 def _inverted(bits: list[int]) -> list[int]:
     return [bit ^ 1 for bit in bits]
-
-
-def _difference(a: list[int], b: list[int]) -> list[tuple[int, int]]:
-    plus, minus = (weighed([[bit] for bit in bits]) for bits in (a, b))
-    return plus + [(bit, -weight) for bit, weight in minus]

@@ -154,18 +154,21 @@ def _readers(
 def _and_steps(
     definitions: dict[int, Definition], cells: list[Cell], readers: dict[int, list[Cell | None]]
 ) -> list[Cell]:
-    """ANDs that start or continue a comparison: its columns that have one constant bit."""
+    """ANDs that belong to a comparison: its columns that have one constant bit."""
     in_cells = {node for cell in cells for node in cell.outputs()}
-    chain = {cell.outputs()[0] for cell in cells if cell.sum is None}
-    steps = []
-    for node, (operation, operands, inverse) in definitions.items():
-        if node in in_cells or operation != AND:
-            continue
-        reader, *others = readers[node]
-        starts = reader is not None and reader.sum is None and not others
-        continues = any(leaf in chain and len(readers[leaf]) == 1 for leaf in _leaves(operands))
-        if starts or continues:
-            steps.append(Cell((*operands, FALSE), None, 2 * node + inverse))
-        if continues:
-            chain.add(node)
-    return steps
+    ands = {n: d for n, d in definitions.items() if d.operation == AND and n not in in_cells}
+    private = {node for node, reading in readers.items() if len(reading) == 1}
+    sums = private & {cell.sum >> 1 for cell in cells if cell.sum is not None}
+    chain = private & {cell.outputs()[0] for cell in cells if cell.sum is None}
+    steps = set()
+    for node, definition in ands.items():  # on from a comparison's carry
+        if not chain.isdisjoint(_leaves(definition.operands)):
+            steps.add(node)
+            chain |= {node} & private
+    feeding = {leaf for cell in cells if cell.sum is None for leaf in _leaves(cell.inputs)}
+    for node in reversed(ands):  # back from its carry in, for as long as digits of a sum are read
+        if node in feeding and node in private:
+            steps.add(node)
+            if not sums.isdisjoint(leaves := _leaves(ands[node].operands)):
+                feeding.update(leaves)
+    return [Cell((*ands[n].operands, FALSE), None, 2 * n + ands[n].inverse) for n in sorted(steps)]

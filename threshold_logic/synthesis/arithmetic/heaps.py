@@ -111,6 +111,8 @@ def find_heaps(cover: Cover, fresh: Iterator[int]) -> list[Heap]:
             heap, place = heaps[above]
             heap.add_number(place, heaps[stack[0]][0].overflow(len(stack), fresh))
     found = {heaps[stack[0]][0]: [cell for c in stack for cell in c.cells] for stack in stacks}
+    for heap in found:
+        _close_loops(heap, cover)
     _join_chains(found, tied)
     return [heap for heap, cells in found.items() if heap in tied or _is_worthwhile(cells)]
 
@@ -173,6 +175,16 @@ def _fill(heap: Heap, stack: list[_Column], inner: set[int]) -> None:
             heap.digits[place] = digit
     if (carry := stack[-1].cells[0].carry) is not None and carry >> 1 not in inner:
         heap.digits[len(stack)] = carry
+
+
+def _close_loops(heap: Heap, cover: Cover) -> None:
+    """A digit that only the next column reads is the carry of adding 1 to it."""
+    for place, digit in list(heap.digits.items()):
+        above = heap.columns[place + 1] if place + 1 < len(heap.columns) else []
+        if digit in above and len(cover.readers.get(digit >> 1, ())) == 1:
+            above.remove(heap.digits.pop(place))
+            heap.columns[place].append(TRUE)
+            heap.inner.append(digit >> 1)
 
 
 def _join_chains(found: dict[Heap, list[Cell]], tied: set[Heap]) -> None:

@@ -9,6 +9,7 @@ from threshold_logic.core import Circuit
 
 from .aig import Opened, open_circuit
 from .cells import Cover, cover_with_cells
+from .equalities import find_equalities
 from .heaps import Heap, find_heaps
 from .matching import match_cuts
 from .ordering import Step, build_order, find_choosers, note_choices
@@ -62,6 +63,10 @@ def _recognise(circuit: Circuit) -> Recognised:
     functions = find_sum_functions(cover, heaps, set(operands), opened.roots())
     for function in functions:
         del operands[function.node]
+    equalities = find_equalities(cover, set(operands), inner)
+    for heap in equalities:
+        del operands[heap.outputs()[0] >> 1]
+    heaps += equalities
     _, kept = _needed(opened, operands, heaps + [f.heap(kept=set()) for f in functions])
     operands, heaps = _needed(opened, operands, heaps + [f.heap(set(kept)) for f in functions])
     found = Recognised(opened, cover, operands, build_order(operands, heaps, fresh))

@@ -31,7 +31,7 @@ class Signatures:
             self._register(node)
 
     def likely_twin(self, operands: Sequence[int], function: Callable[..., int]) -> int | None:
-        """The first literal that looks like a bitwise function of the operands, if not one of them."""
+        """The first literal that looks like a bitwise function of the operands, but is none."""
         value = function(*[self._values[x >> 1] ^ _ALL * (x & 1) for x in operands])
         twin = self._first.get(value ^ _ALL if value & 1 else value)
         if twin is None or twin in operands or twin ^ 1 in operands:

@@ -130,7 +130,7 @@ class _Regions:
         plain: dict[int, Number] = {}
         for heap in sorted(heaps, key=lambda heap: max(heap.outputs())):
             number = _as_number(heap)
-            if not max(heap.digits, default=_MOST_BITS) < len(number.digits) <= _MOST_BITS:
+            if not heap.digits or len(number.digits) > _MOST_BITS:
                 continue
             numbers = _in_parts(heap, plain) if self._through_heaps else []
             if not 0 < sum(len(part.digits) for part in numbers) <= _MOST_BITS:
@@ -156,7 +156,8 @@ class _Regions:
 def _as_number(heap: Heap) -> Number:
     terms = weighed(heap.columns)
     most = largest_sum(terms)
-    digits = tuple(heap.digits.get(place) for place in range(most.bit_length()))
+    width = max([most.bit_length(), *(place + 1 for place in heap.digits)])
+    digits = tuple(heap.digits.get(place) for place in range(width))
     return Number(digits, sum(weight for bit, weight in terms if bit == TRUE), most, heap)
 
 

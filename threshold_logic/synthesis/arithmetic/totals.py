@@ -89,7 +89,7 @@ class Tables:
                 return None
         row = sum(number.least * step for number, step in self._steps.items())
         row += sum((n.most - n.least) * self._steps[n] for n, inverted in signed if inverted)
-        octets = table.to_bytes(self._ones.bit_length() // 8, "little")
+        octets = table.to_bytes(self._ones.bit_length() // 8 + 1, "little")
         path = [row]
         for number, inverted in signed:
             for _ in range(number.least, number.most):

@@ -3,22 +3,37 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from threshold_logic.core.draft import FALSE
 from threshold_logic.verification.deadline import Deadline
 from threshold_logic.verification.solver import Solver
 
 from .aig import Aig, Opened, Recipe
-from .matching import Matches
+from .matching import Matches, Operands
 from .signatures import Signatures
 from .windows import holds_nearby
 
 _WIDEST_CONJUNCTION = 256
 _PATIENCE = 2  # failed proofs, after which a signature is taken to say little
 _SPARE_FAILURES, _FAILURE_COST = 60, 100  # beyond those, one failed proof in so many questions
-_NODES_PER_QUESTION = 400
+_SPARE_QUESTIONS, _NODES_PER_QUESTION = 24, 400
 _LARGEST_CONE, _CONFLICTS = 600, 100  # of a question to the solver
+
+
+class _Operation(NamedTuple):
+    """A function on truth tables, the way to make it, and that on inverted operands and result."""
+
+    table: Callable[..., int]
+    make: Callable[..., int]
+    dual: Callable[..., int]
+
+
+_SAME = _Operation(lambda a: a, Aig.conjunction, Aig.conjunction)
+_AND = _Operation(lambda a, b: a & b, Aig.and_, Aig.or_)
+_PARITY = _Operation(lambda a, b, c: a ^ b ^ c, Aig.parity, Aig.parity)
+_MAJORITY = _Operation(lambda a, b, c: a & b | (a | b) & c, Aig.majority, Aig.majority)
 
 
 def merge_twins(opened: Opened) -> Opened:
@@ -38,7 +53,7 @@ def merge_twins(opened: Opened) -> Opened:
             twin = conjunctions.first(literal, a, b)
             if twin == literal:
                 prover.signatures.offer([literal >> 1])
-                proved = prover.twin([literal], lambda x: x)
+                proved = prover.twin(_SAME, (literal,))
                 twin = literal if proved is None else proved
             merged[literal] = twin
         literals.append(merged.get(literal, literal))
@@ -48,38 +63,29 @@ def merge_twins(opened: Opened) -> Opened:
 def missing_partners(opened: Opened, matches: Matches) -> dict[int, Recipe]:
     """Recipes for nodes that are the sum or the carry of a cell, but not over its own operands."""
     live = opened.aig.cone(opened.roots())
-    prover, recipes = _Prover(opened.aig, opened.aig), {}
+    prover, recipes = _Prover(opened.aig, opened.aig), dict[int, Recipe]()
     prover.signatures.offer(live)
-    for make, function, operands in _wanted_partners(matches, live):
-        twin = prover.twin(operands, function)
-        if twin is not None and opened.aig.kinds[twin >> 1] and twin >> 1 not in recipes:
-            recipes[twin >> 1] = make, tuple([x ^ (twin & 1) for x in operands])
+    for operation, operands in _wanted_partners(matches, live):
+        likely = prover.signatures.likely_twin(operands, operation.table)
+        if likely is None or any(cut == operands for cut, _ in matches.ands.get(likely >> 1, ())):
+            continue
+        twin = prover.twin(operation, operands)
+        if twin is not None and opened.aig.kinds[twin >> 1]:
+            make = operation.dual if twin & 1 else operation.make
+            recipes.setdefault(twin >> 1, (make, tuple([x ^ (twin & 1) for x in operands])))
     return recipes
 
 
-def _wanted_partners(
-    matches: Matches, live: list[int]
-) -> Iterator[tuple[Callable[..., int], Callable[..., int], Sequence[int]]]:
-    """Both functions are self-dual, so inverting the operands inverts the result."""
+def _wanted_partners(matches: Matches, live: list[int]) -> Iterator[tuple[_Operation, Operands]]:
     sums, carries = (
         {tuple([x & ~1 for x in cut]): None for node in live for cut in kind.get(node, ())}
         for kind in (matches.xors, matches.majorities)
     )
-    for cut in carries:
-        if cut not in sums:
-            yield Aig.parity, _parity, cut
+    yield from ((_PARITY, cut) for cut in carries if cut not in sums)
     for cut in sums:
-        if len(cut) == 3 and cut not in carries:
-            for flips in range(4):
-                yield Aig.majority, _majority, (cut[0] + (flips & 1), cut[1] + (flips >> 1), cut[2])
-
-
-def _parity(a: int, b: int, c: int) -> int:
-    return a ^ b ^ c
-
-
-def _majority(a: int, b: int, c: int) -> int:
-    return a & b | (a | b) & c
+        for flips in range(4 if cut not in carries else 0):
+            operands = cut[0] + (flips & 1), cut[1] + (flips >> 1), *cut[2:]
+            yield _AND if len(cut) == 2 else _MAJORITY, operands
 
 
 class _Conjunctions:
@@ -104,11 +110,11 @@ class _Prover:
         self._aig, self.signatures = aig, Signatures(aig, like)
         self._failures: Counter[int] = Counter()
         self._credit = _SPARE_FAILURES * _FAILURE_COST
-        self._questions = len(like) // _NODES_PER_QUESTION
+        self._questions = _SPARE_QUESTIONS + len(like) // _NODES_PER_QUESTION
 
-    def twin(self, operands: Sequence[int], function: Callable[..., int]) -> int | None:
+    def twin(self, operation: _Operation, operands: Operands) -> int | None:
         """A literal of another node that equals a bitwise function of the operands."""
-        twin = self.signatures.likely_twin(operands, function)
+        twin = self.signatures.likely_twin(operands, operation.table)
         self._credit += 1
         if twin is None or self._credit < 0:
             return None
@@ -116,21 +122,23 @@ class _Prover:
         if failures >= _PATIENCE and failures.bit_count() > 1:
             self._failures[twin] += 1
             return None
-        proved = holds_nearby(self._aig, twin, function, operands) or (
-            len(operands) == 1 and not failures and self._solver_proves(twin, operands[0])
+        proved = holds_nearby(self._aig, twin, operation.table, operands) or (
+            not failures and self._solver_proves(twin, operation, operands)
         )
         self._failures[twin] = 0 if proved else failures + 1
         self._credit += _FAILURE_COST // 2 if proved else -_FAILURE_COST
         return twin if proved else None
 
-    def _solver_proves(self, a: int, b: int) -> bool:
+    def _solver_proves(self, twin: int, operation: _Operation, operands: Operands) -> bool:
         """Near the inputs, wide logic is past a window but easy for the solver."""
-        if self._questions <= 0 or not _has_small_cone(self._aig, [a >> 1, b >> 1]):
+        nodes = [literal >> 1 for literal in (twin, *operands)]
+        if self._questions <= 0 or not _has_small_cone(self._aig, nodes):
             return False
         self._questions -= 1
+        wanted = operation.make(self._aig, *operands)
         deadline = Deadline()
         solver = Solver(self._aig, deadline)
-        return deadline.in_worker(lambda: solver.differ(a, b, _CONFLICTS)) is False
+        return deadline.in_worker(lambda: solver.differ(twin, wanted, _CONFLICTS)) is False
 
 
 def _has_small_cone(aig: Aig, stack: list[int]) -> bool:

@@ -1,0 +1,242 @@
+"""Recognising arithmetic in plain AND, OR and XOR gates, and rebuilding it."""
+
+import pickle
+from itertools import combinations
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from threshold_logic import blocks, compile, stats, strategies
+from threshold_logic.core.draft import FALSE, TRUE, Draft
+from threshold_logic.core.table import input_mask
+from threshold_logic.simulation import simulate_ints
+from threshold_logic.synthesis.arithmetic import matching, rebuild_arithmetic
+from threshold_logic.synthesis.limits import Limits
+
+limits = st.builds(
+    Limits,
+    st.none() | st.integers(4, 12),
+    st.none() | st.sampled_from([3, 4, 7, 15, 20, 255]),
+    st.none() | st.integers(1, 12),
+)
+objectives = st.sampled_from(["gates", "depth"])
+
+
+class Logic(Draft):
+    """Arithmetic as a Boolean designer would write it."""
+
+    def bus(self, name, width):
+        return [self.input(f"{name}[{bit}]") for bit in range(width)]
+
+    def done(self, literals):
+        for position, literal in enumerate(literals):
+            self.output(f"y[{position}]", literal)
+        return self.build(prune=True)
+
+    def full_adder(self, a, b, c, form=0):
+        odd = self.xor(a, b)
+        carries = (
+            self.or_([self.and_([a, b]), self.and_([odd, c])]),
+            self.or_([self.and_(pair) for pair in combinations((a, b, c), 2)]),
+            self.ite(odd, c, a),
+        )
+        return self.xor(odd, c), carries[form]
+
+    def ripple(self, a, b, carry=FALSE):
+        digits = []
+        for x, y in zip(a, b, strict=True):
+            digit, carry = self.full_adder(x, y, carry)
+            digits.append(digit)
+        return [*digits, carry]
+
+    def prefix(self, a, b):
+        """A Kogge-Stone adder."""
+        odd = list(map(self.xor, a, b))
+        made, passed, span = [self.and_(pair) for pair in zip(a, b, strict=True)], list(odd), 1
+        while span < len(a):
+            for i in reversed(range(span, len(a))):
+                made[i] = self.or_([made[i], self.and_([passed[i], made[i - span]])])
+                passed[i] = self.and_([passed[i], passed[i - span]])
+            span *= 2
+        return [*map(self.xor, odd, [FALSE, *made]), made[-1]]
+
+    def total(self, columns, random):
+        """Full and half adders, wired at random."""
+        columns = [*map(list, columns), *([] for _ in range(12))]
+        for place, column in enumerate(columns):
+            while len(column) > 1:
+                random.shuffle(column)
+                bits = [column.pop() for _ in range(min(3, len(column)))]
+                digit, carry = self.full_adder(*[*bits, FALSE][:3], random.randrange(3))
+                column.append(digit)
+                columns[place + 1].append(carry)
+        return [column[0] for column in columns if column]
+
+    def reaches(self, digits, bound):
+        result = TRUE
+        for place, digit in enumerate(digits):
+            result = (self.and_ if bound >> place & 1 else self.or_)([digit, result])
+        return result
+
+
+def assert_same(a, b):
+    """On every row if there are few, else on random rows of several densities."""
+    assert (a.inputs, a.outputs, a.structure.initials) == (
+        b.inputs,
+        b.outputs,
+        b.structure.initials,
+    )
+    a, b = a.combinational(), b.combinational()
+    width, draw = len(a.inputs), Random(0).getrandbits
+    if width <= 16:
+        rows, columns = 1 << width, [input_mask(i, width) for i in range(width)]
+    else:
+        rows = 3 * 512
+        columns = [draw(rows) & (draw(512) | -1 << 512) | draw(512) << 1024 for _ in range(width)]
+    assert simulate_ints(a, columns, rows) == simulate_ints(b, columns, rows)
+
+
+def rebuilt(circuit, objective="gates", **options):
+    result = rebuild_arithmetic(circuit, Limits(**options), objective)
+    assert_same(circuit, result)
+    return stats(result)
+
+
+@pytest.mark.parametrize("design", [Logic.ripple, Logic.prefix])
+@pytest.mark.parametrize("flip", [0, 1])
+def test_adders_of_any_design_and_polarity(design, flip):
+    logic = Logic()
+    a, b = logic.bus("a", 21), logic.bus("b", 21)
+    circuit = logic.done(design(logic, a, [bit ^ flip for bit in b]))
+    assert rebuilt(circuit).logic_gates <= 21 + 2
+    assert rebuilt(circuit, max_weight=255).logic_gates <= 21 + 4
+    assert rebuilt(circuit, "depth").logic_depth == 2
+    for depth in (4, 6, 8):
+        assert rebuilt(circuit, max_weight=255, max_depth=depth).logic_depth <= depth
+
+
+def test_comparison_and_equality():
+    logic = Logic()
+    a, b = logic.bus("a", 24), logic.bus("b", 24)
+    greater = logic.prefix(a, [bit ^ 1 for bit in b])[-1]
+    circuit = logic.done([greater, logic.or_(list(map(logic.xor, a, b)))])
+    result = rebuild_arithmetic(circuit, Limits(), "gates")
+    assert stats(result).logic_gates == 3
+    random = Random(1)
+    for place in range(25):
+        row = [random.getrandbits(1) for _ in range(24)]
+        row += [bit ^ (at == place) for at, bit in enumerate(row)]
+        assert result(*row) == circuit(*row)
+
+
+def test_multiplier_is_its_products_and_a_few_gates_a_column():
+    logic = Logic()
+    a, b = logic.bus("a", 8), logic.bus("b", 8)
+    columns = [
+        [logic.and_([a[i], b[k - i]]) for i in range(8) if 0 <= k - i < 8] for k in range(15)
+    ]
+    circuit = logic.done(logic.total(columns, Random(2))[:16])
+    assert rebuilt(circuit, max_weight=255).logic_gates <= 64 + 3 * 16
+
+
+def test_parity_tree():
+    logic = Logic()
+    circuit = logic.done([logic.parity(logic.bus("x", 20))])
+    assert rebuilt(circuit).logic_gates == 5
+    assert rebuilt(circuit, "depth").logic_depth == 2
+
+
+def test_count_and_comparison_are_one_gate_in_the_compiled_kernel(monkeypatch):
+    monkeypatch.setattr(matching, "_WORTH_COMPILING", 0)
+    logic = Logic()
+    count = logic.total([logic.bus("x", 301)], Random(3))
+    circuit = logic.done([logic.reaches(count, 151)])
+    assert rebuilt(circuit).logic_gates == 1
+    assert rebuilt(circuit, max_weight=31).logic_gates < 100
+
+
+def test_symmetric_function_in_two_levels():
+    logic = Logic()
+    x = logic.bus("x", 7)
+    x[2] ^= 1
+    rows = ([bit ^ (bit not in ones) for bit in x] for k in (2, 3) for ones in combinations(x, k))
+    assert rebuilt(logic.done([logic.or_([logic.and_(row) for row in rows])])).logic_gates == 2
+
+
+def test_restoring_step_takes_two_gates_a_bit():
+    logic = Logic()
+    a, b = logic.bus("a", 8), logic.bus("b", 8)
+    *digits, fits = logic.ripple(a, [bit ^ 1 for bit in b], logic.input("c"))
+    circuit = logic.done([logic.ite(fits, new, old) for new, old in zip(digits, a, strict=True)])
+    assert rebuilt(circuit).logic_gates == 2 * 8 + 1
+
+
+def test_sum_that_feeds_its_own_higher_columns():
+    logic = Logic()
+    a, b = logic.bus("a", 6), logic.bus("b", 6)
+    *low, carry = logic.ripple(a[:3], b[:3])
+    high = logic.ripple(a[3:], [logic.and_(pair) for pair in zip(low, b[3:], strict=True)], carry)
+    assert rebuilt(logic.done(low + high)).logic_gates <= 3 + 2 * 4
+
+
+def test_latches_and_other_gates_stay():
+    logic = Logic()
+    step, states = logic.bus("step", 5), [logic.latch(f"s{i}", i % 2) for i in range(5)]
+    for state, digit in zip(states, logic.ripple(states, step), strict=False):
+        logic.set_next(state, digit)
+    circuit = logic.done([logic.gate(step + states, range(1, 11), 20, "wide")])
+    result = rebuild_arithmetic(circuit, Limits(), "gates")
+    assert_same(circuit, result)
+    assert stats(result).logic_gates == 7
+    assert result.graph.nodes["wide"] == circuit.graph.nodes["wide"]
+
+
+def test_nothing_to_do_gives_the_same_object():
+    plain, adder = compile("a & b | c & ~d"), compile("s = a ^ b ^ c; k = maj(a, b, c)")
+    assert rebuild_arithmetic(plain, Limits(), "gates") is plain
+    assert rebuild_arithmetic(adder, Limits(max_fan_in=3), "gates") is adder
+    assert rebuild_arithmetic(adder, Limits(max_weight=2), "gates") is adder
+
+
+@st.composite
+def tangles(draw):
+    """Arithmetic on shared, inverted and constant signals, with inner wires led out."""
+    random, logic = Random(draw(st.integers(0, 2**32))), Logic()
+    pool = logic.bus("x", draw(st.integers(3, 12)))
+    outputs = []
+
+    def pick(count):
+        choices = [*pool, *pool[-6:] * 3, FALSE]
+        return [random.choice(choices) ^ (random.random() < 0.3) for _ in range(count)]
+
+    for kind in draw(st.lists(st.integers(0, 6), min_size=1, max_size=4)):
+        n = random.randint(2, 6)
+        if kind < 2:
+            made = (logic.ripple, logic.prefix)[kind](pick(n), pick(n))
+        elif kind < 4:
+            made = logic.total([pick(random.randint(1, 7)) for _ in range(kind - 1)], random)
+            made += [logic.reaches(made, random.getrandbits(len(made)))]
+        elif kind == 4:
+            old, (select,) = pick(n), pick(1)
+            new = logic.ripple(old, pick(n), *pick(1))
+            made = [logic.ite(select, *pair) for pair in zip(new, old, strict=False)] + new[-1:]
+        elif kind == 5:
+            made = [logic.parity(pick(n)), logic.or_(list(map(logic.xor, pick(n), pick(n))))]
+        else:
+            made = logic.include(blocks.adder(n, max_weight=7), pick(2 * n))
+        pool += made
+        outputs += random.choice([made, made[-1:], made[:-1], [random.randint(0, max(pool))]])
+    return logic.done(outputs + made[-1:])
+
+
+@settings(max_examples=max(100, settings().max_examples))
+@given(tangles() | strategies.circuits(), limits, objectives)
+def test_same_function_limits_kept_input_untouched(circuit, limits, objective):
+    before = pickle.dumps(circuit)
+    result = rebuild_arithmetic(circuit, limits, objective)
+    assert_same(circuit, result)
+    if all(map(limits.allows, circuit.structure.gates)):
+        assert all(map(limits.allows, result.structure.gates))
+    assert pickle.dumps(circuit) == before
