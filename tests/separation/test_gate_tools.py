@@ -1,6 +1,7 @@
 import random
+from bisect import bisect
 from fractions import Fraction
-from itertools import product
+from itertools import accumulate, product
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,7 @@ from tests.separation.checks import rows, size, table_of
 from threshold_logic import strategies
 from threshold_logic.separation import NotLeastWarning, gates, knapsack
 from threshold_logic.separation.clock import UNLIMITED
+from threshold_logic.separation.samples import row_sums
 from threshold_logic.testing import assert_equivalent
 
 
@@ -133,3 +135,25 @@ def test_a_long_expression_is_refused():
 def test_the_tools_take_gates_only(tool):
     with pytest.raises(tl.InputTypeError, match=f"{tool} takes a Gate, not 'a & b'; separate"):
         getattr(tl, tool)("a & b")
+
+
+@pytest.mark.parametrize("width", [21, 25])
+def test_gates_with_float_weights_get_their_least_weights(width):
+    generator = random.Random(0)
+    gate = tl.Gate([generator.gauss(0, 1) for _ in range(width)], 0.1)
+    least = tl.least_gate(gate, timeout=None)
+    assert size(least)[0] < 10**8
+    half = width // 2
+
+    def fired(gate):
+        weights, threshold = gate.integer_form()
+        heads, tails = (row_sums(part).tolist() for part in (weights[:half], weights[half:]))
+        order = sorted(range(len(tails)), key=reference.__getitem__)
+        lowest = list(accumulate((tails[i] for i in reversed(order)), min))[::-1]
+        highest = list(accumulate((tails[i] for i in order), max))
+        cuts = [[bisect(sums, threshold - head) for head in heads] for sums in (lowest, highest)]
+        assert cuts[0] == cuts[1]  # each head fires on a final stretch of the tails
+        return cuts[0]
+
+    reference = row_sums(gate.integer_form()[0][half:]).tolist()
+    assert fired(least) == fired(gate)

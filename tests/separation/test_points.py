@@ -1,4 +1,5 @@
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -166,3 +167,42 @@ def test_a_function_becomes_its_specified_rows():
 def test_bad_points_are_refused(points, labels, message):
     with pytest.raises(tl.ThresholdLogicError, match=message):
         tl.separate(points, labels)
+
+
+def test_the_default_search_on_points_ends_by_steps_and_not_by_the_time(monkeypatch):
+    monkeypatch.setattr("threshold_logic.separation.clock.time", SimpleNamespace(monotonic=float))
+    rng = np.random.default_rng(0)
+    for width, least in (4, True), (30, False):
+        points = rng.normal(size=(200, width))
+        result = tl.separate(points, points @ rng.normal(size=width) > 0)
+        assert_right(result)
+        assert result.least == least
+
+
+def test_a_data_frame_keeps_the_type_of_each_column():
+    columns = {"u": np.array([2**60, 2**60 + 1]), "v": np.float32([0.1, 0.1]), "w": np.ones(2)}
+
+    class Frame:
+        itertuples, items, dtypes = None, columns.items, [c.dtype for c in columns.values()]
+
+        def __array__(self):
+            return np.column_stack(list(columns.values()))
+
+    assert labelled_points(Frame(), [0, 1]).points[1] == (2**60 + 1, Fraction(1, 10), 1)
+
+
+def test_sparse_points_and_a_column_of_labels_are_taken():
+    sparse = pytest.importorskip("scipy.sparse")
+    points, labels = sparse.csr_matrix([[0, 0], [0, 1], [1, 0], [1, 1]]), np.eye(4)[:, 3:]
+    assert tl.separate(points, labels).gate == tl.AND
+    with pytest.raises(tl.LimitError, match="take a sample"):
+        tl.separate(sparse.csr_matrix((10**6, 10**6)), labels)
+
+
+def test_many_classes_get_advice():
+    with pytest.raises(tl.InputError, match=r"labels\[2\] is 2.*one class against the rest"):
+        tl.separate([(0,), (1,), (2,)], [0, 1, 2])
+
+
+def test_the_threshold_in_a_wide_gap_is_a_round_number():
+    assert tl.separate([(1000.5,), (9000.5,)], [0, 1]).gate == tl.Gate((1,), 4000)

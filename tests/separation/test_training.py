@@ -1,3 +1,4 @@
+import random
 import warnings
 from fractions import Fraction
 
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 import threshold_logic as tl
 from tests.separation.checks import table_of
 from threshold_logic import strategies
-from threshold_logic.separation import ConvergenceWarning
+from threshold_logic.separation import ConvergenceWarning, perceptron
 
 
 @pytest.mark.parametrize("width", range(5))
@@ -92,3 +93,26 @@ def test_a_long_history_is_indexed_like_a_list():
 def test_bad_options_are_refused(options, message):
     with pytest.raises(tl.ThresholdLogicError, match=message):
         tl.train("a & b", **options)
+
+
+@pytest.mark.filterwarnings("ignore::threshold_logic.ConvergenceWarning")
+@pytest.mark.parametrize("offset", [0, 10**17, 10**400], ids=["ties", "close", "huge"])
+@pytest.mark.parametrize("seed", [None, 1])
+def test_screening_in_floating_point_skips_no_wrong_point(monkeypatch, offset, seed):
+    draw = random.Random(0)
+    points = [[draw.randint(-3, 3) + offset, draw.randint(-3, 3) - offset] for _ in range(400)]
+    labels = [x + y > 0 or draw.random() < 0.02 for x, y in points]
+    options = {"epochs": 3, "seed": seed, "start": tl.Gate((10**500, 10**500), 0)}
+    screened = tl.train(points, labels, **options)
+    monkeypatch.setattr(perceptron, "_MOST_NUMBERS_UNSCREENED", 10**9)
+    assert screened == tl.train(points, labels, **options)
+
+
+def test_a_long_history_shows_its_ends():
+    history = tl.train(tl.Gate((8, 4, 2, 1, 1), 9)).history
+    lines = repr(history).splitlines()
+    assert lines[0].split() == ["update", "epoch", "point", "label", "gate"]
+    assert lines[13] == f"... {len(history) - 24} more"
+    assert lines[-1].startswith(f"{len(history)} ")
+    with pytest.raises(IndexError, match=r"no history\[999\]"):
+        history[999]

@@ -17,9 +17,13 @@ class CutShortError(Exception):
 
 
 class Clock:
-    """A time limit, or none. It starts at the first `check`, so deciding does not use it up."""
+    """A limit on time, on steps of work, or none.
 
-    def __init__(self, timeout: float | None = None) -> None:
+    The time starts at the first `check`, so deciding does not use it up. Unlike seconds, steps
+    run out at the same place on every machine.
+    """
+
+    def __init__(self, timeout: float | None = None, steps: float = math.inf) -> None:
         if timeout is None:
             timeout = math.inf
         elif type(timeout) is not float and (
@@ -28,14 +32,15 @@ class Clock:
             raise InputTypeError(f"timeout must be seconds or None, not {clipped(repr(timeout))}")
         if not timeout >= 0:
             raise InputError(f"timeout must be 0 seconds or more, not {timeout}")
-        self._seconds = timeout
+        self._seconds, self._steps = timeout, steps
         self._end: float | None = None
 
-    def check(self) -> None:
-        """Stop the search if the time is up."""
+    def check(self, steps: int = 1) -> None:
+        """Count some work, and stop the search if a limit is reached."""
+        self._steps -= steps
         if self._end is None:
             self._end = time.monotonic() + self._seconds
-        if time.monotonic() >= self._end:
+        if self._steps < 0 or time.monotonic() >= self._end:
             raise CutShortError
 
 

@@ -70,6 +70,7 @@ def _short_decimal(gap: range, scale: int) -> Fraction:
     """A threshold in the middle half of the gap, so that no measured point lies on the line."""
     low = Fraction(3 * gap.start + gap.stop, 4 * scale)
     high = Fraction(gap.start + 3 * gap.stop, 4 * scale)
-    units = (10**digits for digits in count())
-    unit = next(unit for unit in units if ceil(low * unit) <= high * unit)
-    return Fraction(nearest_zero(range(ceil(low * unit), floor(high * unit) + 1)), unit)
+    # Try powers of ten, from one that is longer than the gap downward.
+    units = (Fraction(10) ** digits for digits in count(ceil(high - low).bit_length() // 3 + 1, -1))
+    unit = next(unit for unit in units if ceil(low / unit) <= high / unit)
+    return unit * nearest_zero(range(ceil(low / unit), floor(high / unit) + 1))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from threshold_logic.convert import Function, as_function
 from threshold_logic.core import Circuit, Gate, LimitError
@@ -18,6 +18,10 @@ from .points import one_output, read_grid, table_of
 from .result import Answer, Separation
 from .tables import MAX_SEPARATED_INPUTS, separate_table
 
+# Seconds and steps. Past a few real coordinates, the proof of least weights is out of reach, and
+# a longer search seldom finds a smaller gate. The seconds matter only with very many points.
+_POINT_ALLOWANCE = 2.0, 10_000
+
 
 class NotLeastWarning(UserWarning):
     """`least_gate` returned a right gate whose weights it could not prove least."""
@@ -27,7 +31,7 @@ def separate(
     f: Any,
     labels: Iterable[Any] | None = None,
     *,
-    timeout: float | None = DEFAULT_TIMEOUT,
+    timeout: float | Literal["auto"] | None = "auto",
     inputs: str | Iterable[str] | None = None,
     output: str | None = None,
     dialect: str = "standard",
@@ -43,7 +47,8 @@ def separate(
             of sequences. A float is the decimal that it prints as.
         labels: For points, 0 and 1, or -1 and 1.
         timeout: Seconds after which to stop looking for smaller weights, or `None`. The yes or
-            no is always found; a gate that may not be least says so in `.least`.
+            no is always found; a gate that may not be least says so in `.least`. By default a
+            function gets 5 seconds, and points get a brief search of fixed length.
         inputs: The names and order of the inputs.
         output: Which output to decide, if there are several.
         dialect: How to read expression text.
@@ -55,7 +60,10 @@ def separate(
     >>> separate([(0.5, 2), (1.5, 1), (2, 3)], [0, 0, 1]).gate
     Gate(weights=(1, 0), threshold=1.7)
     """
-    clock = Clock(timeout)
+    if timeout != "auto":
+        clock = Clock(timeout)
+    else:
+        clock = Clock(DEFAULT_TIMEOUT) if labels is None else Clock(*_POINT_ALLOWANCE)
     if labels is not None:
         data = read_grid(f, labels, inputs, output, dialect)
         return Separation(data, separate_points(data, clock))

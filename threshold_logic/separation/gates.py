@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -29,14 +30,15 @@ from .ordered import (
     signed_gate,
     solution_at,
 )
-from .samples import roundings, row_sums
+from .samples import first_rounding, row_sums
 from .simplex import Array, Corner
-from .tables import separate_table
+from .tables import MAX_SEPARATED_INPUTS, separate_table
 
 MAX_SEARCHED_INPUTS = 256
 
-_MOST_TABULATED_INPUTS = 20
+_MOST_TABULATED_INPUTS = MAX_SEPARATED_INPUTS
 _QUICK_BITS = 50
+_LAST_RESORT_SECONDS = 0.5
 
 
 class NoiseMargin(NamedTuple):
@@ -110,8 +112,13 @@ def minimised(gate: Gate, clock: Clock) -> tuple[Gate, bool]:
         return _signed(form, (form.weights, form.bound - 1), width), True
     if count <= MAX_SEARCHED_INPUTS:
         with suppress(CutShortError):
+            # Most of a float's digits only slow the search. A weight of 1 cannot be scaled down.
+            if form.weights[0] >> _QUICK_BITS and form.weights[-1] > 1:
+                form = positive_form(_signed(form, _rounded(form, clock), width))
             return _by_knapsack(form, width, clock)
-    return _signed(form, _rounded(form.weights, form.bound), width), False
+    with suppress(CutShortError):
+        return _signed(form, _rounded(form, Clock(_LAST_RESORT_SECONDS)), width), False
+    return _signed(form, (form.weights, form.bound - 1), width), False
 
 
 def _signed(form: PositiveForm, solution: Solution, width: int) -> Gate:
@@ -122,7 +129,7 @@ def _signed(form: PositiveForm, solution: Solution, width: int) -> Gate:
 def _by_table(form: PositiveForm, width: int, clock: Clock) -> tuple[Gate, bool]:
     pairs = list(zip(form.weights, form.inverted, strict=True))
     signed = [-weight if inverted else weight for weight, inverted in pairs]
-    fires = row_sums(signed) >= form.bound + sum(weight for weight in signed if weight < 0)
+    fires = _reaching(signed, form.bound + sum(weight for weight in signed if weight < 0))
     ones = int.from_bytes(np.packbits(fires, bitorder="little").tobytes(), "little")
     found = separate_table(len(signed), ones, ones ^ (1 << len(fires)) - 1, clock)
     assert found.gate is not None
@@ -130,6 +137,16 @@ def _by_table(form: PositiveForm, width: int, clock: Clock) -> tuple[Gate, bool]
     if found.least or sum(map(abs, gate.integer_form()[0])) <= sum(form.weights):
         return gate, found.least
     return _signed(form, (form.weights, form.bound - 1), width), False
+
+
+def _reaching(weights: Sequence[int], bound: int) -> Array:
+    """Whether each row's sum reaches the bound. Long numbers are added for half rows only."""
+    middle = len(weights) // 2
+    heads, tails = (row_sums(half).tolist() for half in (weights[:middle], weights[middle:]))
+    ordered = sorted(tails)
+    ranks = np.array([bisect_left(ordered, tail) for tail in tails])
+    needed = np.array([bisect_left(ordered, bound - head) for head in heads])
+    return (ranks >= needed[:, None]).ravel()
 
 
 def _by_knapsack(form: PositiveForm, width: int, clock: Clock) -> tuple[Gate, bool]:
@@ -179,12 +196,7 @@ def _broken_rows(
     return None
 
 
-def _rounded(weights: Sequence[int], bound: int) -> Solution:
-    """When the search has failed, spend a moment on scaling the given weights down."""
-    clock = Clock(0.5)
-    with suppress(CutShortError):
-        for trial in roundings(weights):
-            true, false = _hardest_rows(weights, bound, trial, clock)
-            if (threshold := sum(map(mul, trial, false))) < sum(map(mul, trial, true)):
-                return trial, threshold
-    return weights, bound - 1
+def _rounded(form: PositiveForm, clock: Clock) -> Solution:
+    """The given weights, scaled down as far as the function allows."""
+    hardest = partial(_hardest_rows, form.weights, form.bound, clock=clock)
+    return first_rounding(form.weights, hardest)

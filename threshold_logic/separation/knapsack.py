@@ -37,11 +37,14 @@ def largest_sum(weights: Sequence[int], capacity: int, clock: Clock) -> int:
 
     The weights are positive and heaviest first, and the capacity is not negative.
     """
-    if capacity * max(len(weights), 256) > _MOST_BIT_OPERATIONS:
+    count = len(weights)
+    few_subsets = capacity >> max(count // 2 + 8, 20)  # the halves' sums are sparse in the range
+    if few_subsets or capacity * max(count, 256) > _MOST_BIT_OPERATIONS:
         subset = best_subset(weights, weights, capacity, clock)
         return sum(weight for weight, taken in zip(weights, subset, strict=True) if taken)
     reachable, allowed = 1, (2 << capacity) - 1
     for weight in weights:
+        clock.check()
         if weight <= capacity:
             reachable |= reachable << weight & allowed
     return reachable.bit_length() - 1
@@ -78,12 +81,14 @@ def _frontier(
     clock: Clock,
     is_last: bool,
 ) -> _Frontier:
-    """Take in items until the frontier is too large to go on (Nemhauser and Ullmann)."""
+    """Take in items until the frontier is too large to be worth growing (Nemhauser and Ullmann)."""
     loads, worths, parents = start, start, list[Array]()
     remaining, remembered = sum(weights), 0
     for weight, value in zip(weights, values, strict=True):
         if len(loads) >= MAX_FRONTIER or (remembered := remembered + len(loads)) > _MOST_REMEMBERED:
             break
+        if not is_last and len(loads) >> (len(weights) - len(parents)):
+            break  # the other items have fewer subsets than this, so meeting them is quicker
         clock.check()
         count, fitting = len(loads), np.searchsorted(loads, capacity - weight, side="right")
         loads = np.concatenate((loads, loads[:fitting] + weight))

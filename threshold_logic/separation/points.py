@@ -134,11 +134,7 @@ def _checked_points(source: Any, labels: Iterable[Any], inputs: str | Iterable[s
     if not len(rows):
         raise InputError("there are no points; give at least one")
     width = len(_coordinates(rows[0], 0))
-    if len(rows) * width > MAX_COORDINATES:
-        raise LimitError(
-            f"{len(rows):,} points of {width:,} coordinates are past the limit of "
-            f"{MAX_COORDINATES:,} numbers; take a sample"
-        )
+    _check_size(len(rows), width)
     bits = _label_bits(labels, len(rows))
     headings = list(getattr(source, "columns", ()))
     if inputs is None and headings and all(isinstance(heading, str) for heading in headings):
@@ -163,6 +159,14 @@ def _checked_points(source: Any, labels: Iterable[Any], inputs: str | Iterable[s
     return Grid(names, numerators, bits, _clear_denominators(numerators, denominators))
 
 
+def _check_size(count: int, width: int) -> None:
+    if count * width > MAX_COORDINATES:
+        raise LimitError(
+            f"{count:,} points of {width:,} coordinates are past the limit of "
+            f"{MAX_COORDINATES:,} numbers; take a sample"
+        )
+
+
 def _ratio(value: Any, index: int) -> tuple[int, int]:
     if type(value) is float and math.isfinite(value):  # as `exact` reads it, with no Fraction
         return Decimal(repr(value)).as_integer_ratio()
@@ -184,6 +188,12 @@ def _clear_denominators(rows: list[Sequence[int]], denominators: dict[int, Seque
 def _rows(source: Any) -> Any:
     if hasattr(source, "harden_mask") and source.mask.any():
         raise InputError("some coordinates are masked; fill them in, or drop those points")
+    if hasattr(source, "itertuples") and len(set(source.dtypes)) > 1:
+        # One array for a data frame's columns would round its long integers and narrow floats.
+        return list(zip(*(_rows(column) for _, column in source.items()), strict=True))
+    if hasattr(source, "toarray") and source.ndim == 2:
+        _check_size(*source.shape)
+        source = source.toarray()
     if hasattr(source, "__array__") and (array := source.__array__()).ndim:
         return array.astype(int, copy=False) if array.dtype.kind == "b" else array
     if not _is_ordered(source) or isinstance(source, TruthTable):
@@ -217,13 +227,16 @@ def _label_bits(labels: Iterable[Any], count: int) -> tuple[int, ...]:
         raise InputTypeError(
             f"labels must be a sequence such as [0, 1], not {clipped(repr(labels))}"
         )
+    if hasattr(labels, "__array__") and tuple(getattr(labels, "shape", ()))[1:] == (1,):
+        labels = labels.__array__().ravel()  # a column
     values = []
     for index, label in enumerate(labels.tolist() if hasattr(labels, "tolist") else labels):
         try:
             values.append(_LABELS[label])
         except (KeyError, TypeError):
             raise InputError(
-                f"labels[{index}] is {clipped(repr(label))}; labels are 0 and 1, or -1 and 1"
+                f"labels[{index}] is {clipped(repr(label))}; labels are 0 and 1, or -1 and 1. "
+                "For one class against the rest, pass a comparison such as y == 2."
             ) from None
     if len(values) != count:
         raise InputError(

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import mul, sub
+from typing import Any
 
 import numpy as np
 
@@ -39,16 +40,13 @@ class Samples(ABC):
     def coarsest(self, direction: Sequence[int]) -> list[int]:
         """Small whole weights that separate, near a direction that does."""
         true, false = np.flatnonzero(self.labels), np.flatnonzero(~self.labels)
-        # Pairs of points that earlier trials got wrong rule out most later ones quickly.
-        gaps: list[list[int]] = []
-        for weights in roundings(direction):
-            if all(sum(map(mul, weights, gap)) > 0 for gap in reversed(gaps)):
-                sums = self.sums(weights)
-                pair = np.array([true[sums[true].argmin()], false[sums[false].argmax()]])
-                if sums[pair[0]] > sums[pair[1]]:
-                    break
-                gaps.append(list(map(sub, *self.coordinates(pair).tolist())))
-        return weights
+
+        def hardest(weights: Sequence[int]) -> Any:
+            sums = self.sums(weights)
+            pair = np.array([true[sums[true].argmin()], false[sums[false].argmax()]])
+            return self.coordinates(pair).tolist()
+
+        return first_rounding(direction, hardest)[0]
 
     def checked(self, gate: Gate) -> Gate:
         """Return a gate with whole weights once it is seen to give every label."""
@@ -134,7 +132,25 @@ def row_sums(weights: Sequence[int]) -> Array:
     return sums
 
 
-def roundings(direction: Sequence[int]) -> Iterator[list[int]]:
+def first_rounding(
+    direction: Sequence[int], hardest: Callable[[Sequence[int]], Sequence[Sequence[int]]]
+) -> tuple[list[int], int]:
+    """The coarsest rounding of a separating direction that still separates, and its threshold.
+
+    Given weights, `hardest` finds the true point of least sum and the false one of greatest.
+    """
+    # Pairs of points that earlier trials got wrong rule out most later ones quickly.
+    gaps: list[list[int]] = []
+    for weights in _roundings(direction):
+        if all(sum(map(mul, weights, gap)) > 0 for gap in reversed(gaps)):
+            true, false = hardest(weights)
+            if (threshold := sum(map(mul, weights, false))) < sum(map(mul, weights, true)):
+                return weights, threshold
+            gaps.append(list(map(sub, true, false)))
+    raise AssertionError("a direction did not separate; this is a bug in threshold_logic")
+
+
+def _roundings(direction: Sequence[int]) -> Iterator[list[int]]:
     """Ever larger whole vectors near a direction, and last the direction itself."""
     divisor = math.gcd(*direction) or 1
     exact = [value // divisor for value in direction]

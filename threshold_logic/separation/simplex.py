@@ -19,6 +19,7 @@ Array: TypeAlias = NDArray[Any]  # int64 while the numbers are safe in it, else 
 RowSource: TypeAlias = Callable[[list[int]], Array | None]
 
 _SAFE = 1 << 62
+_BITS_PER_STEP = 10_000  # a pivot on long numbers counts as many small ones
 
 
 def magnitude(array: Array) -> int:
@@ -121,7 +122,7 @@ class Corner:
             if not (size := self._pivot(rows[worst], size)):
                 self.blocked = rows[worst]
                 return False
-            clock.check()
+            clock.check(1 + self.matrix.size * size.bit_length() // _BITS_PER_STEP)
 
     def solve_fully(self, program: Program, clock: Clock) -> bool:
         """Like `solve`, but go on until the program has no more rows to add."""

@@ -13,7 +13,7 @@ from .branching import integer_minima
 from .clock import UNLIMITED, Clock
 from .ordered import Solution, ranked_program, ranked_rows, signed_gate, solution_at
 from .result import Answer
-from .samples import TableSamples, mask_bits, nearest_zero, roundings
+from .samples import TableSamples, first_rounding, mask_bits, nearest_zero
 from .screening import Clash, Ranked, directions, ranked
 from .simplex import Array, Corner, able_to_hold, most_broken
 from .unordered import Unordered
@@ -79,11 +79,12 @@ def _ranked_minima(
     found = integer_minima(program, root, clock, ties=True)
     if found.points:
         return [solution_at(point) for point in found.points], found.proved
-    for weights in roundings(direction):
-        vector = able_to_hold(np.array(weights, object), sum(weights))
-        if (threshold := int(false.dot(vector).max())) < true.dot(vector).min():
-            break
-    return [(weights, threshold)], False
+    return [first_rounding(direction, partial(_hardest_rows, true, false))], False
+
+
+def _hardest_rows(true: Array, false: Array, weights: Sequence[int]) -> list[list[int]]:
+    vector = able_to_hold(np.array(weights, object), sum(weights))
+    return [true[true.dot(vector).argmin()].tolist(), false[false.dot(vector).argmax()].tolist()]
 
 
 def _broken_rows(rows: Array, point: list[int]) -> Array | None:

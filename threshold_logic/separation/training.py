@@ -7,21 +7,23 @@ import warnings
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from math import lcm
-from operator import add, mul
 from typing import Any, NamedTuple, overload
+
+import numpy as np
 
 from threshold_logic.core import Gate, InputError, InputTypeError
 from threshold_logic.core.exact import NumberLike, exact
 from threshold_logic.core.ports import checked_count
 from threshold_logic.core.progress import Progress
-from threshold_logic.core.text import clipped, counted
+from threshold_logic.core.text import clipped, columns, counted
 
-from .points import Grid, read_grid
-from .witness import Point
+from .perceptron import Rule
+from .points import read_grid
+from .witness import Point, point_text
 
 _UPDATES_PER_CHECKPOINT = 64
+_MOST_UPDATES_SHOWN = 24
+_MOST_TERMS_SHOWN = 16
 
 
 class ConvergenceWarning(UserWarning):
@@ -44,36 +46,10 @@ class Update(NamedTuple):
     gate: Gate
 
 
-class _Rule:
-    """The rule on whole numbers. A state is the weights, then the threshold, times `scale`."""
-
-    def __init__(self, data: Grid, start: Gate, rate: int | Fraction) -> None:
-        self.data = data
-        numbers = (*start.weights, start.threshold)
-        grid = data.scale
-        self.scale = lcm(grid * rate.denominator, *(number.denominator for number in numbers))
-        self.start = [int(number * self.scale) for number in numbers]
-        # A state's dot product with a row is above 0 exactly when the gate fires.
-        self.rows = [[*row, -grid] for row in data.rows]
-        self._step = int(rate * self.scale / Fraction(grid))
-
-    def is_wrong(self, state: list[int], index: int) -> bool:
-        fires: bool = sum(map(mul, state, self.rows[index])) > 0
-        return fires != self.data.labels[index]
-
-    def corrected(self, state: list[int], index: int) -> list[int]:
-        step = self._step if self.data.labels[index] else -self._step
-        return list(map(add, state, [step * value for value in self.rows[index]]))
-
-    def gate(self, state: list[int]) -> Gate:
-        *weights, threshold = state if self.scale == 1 else [Fraction(n, self.scale) for n in state]
-        return Gate(weights, threshold)
-
-
 class History(Sequence[Update]):
     """Every `Update` in order. The gates are replayed when read, so long runs stay small."""
 
-    def __init__(self, rule: _Rule) -> None:
+    def __init__(self, rule: Rule) -> None:
         self._rule = rule
         self._indices, self._epochs = array("L"), array("L")
         self._checkpoints: list[list[int]] = []
@@ -107,6 +83,8 @@ class History(Sequence[Update]):
     def __getitem__(self, index: int | slice) -> Update | list[Update]:
         if isinstance(index, slice):
             return [self[number] for number in range(len(self))[index]]
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"there is no history[{index}] in {counted(len(self), 'update')}")
         return next(self._replay(range(len(self))[index]))
 
     def __eq__(self, other: object) -> bool:
@@ -115,7 +93,20 @@ class History(Sequence[Update]):
         return len(self) == len(other) and all(a == b for a, b in zip(self, other, strict=True))
 
     def __repr__(self) -> str:
-        return f"<History of {counted(len(self), 'update')}>"
+        """A table of the updates, without the middle of a long run."""
+        if not self:
+            return "<History of 0 updates>"
+        half, numbers = _MOST_UPDATES_SHOWN // 2, range(len(self))
+        shown = numbers if len(self) <= 2 * half else [*numbers[:half], *numbers[-half:]]
+        lines = columns([["update", "epoch", "point", "label", "gate"], *map(self._cells, shown)])
+        if len(shown) < len(self):
+            lines.insert(half + 1, f"... {len(self) - len(shown):,} more")
+        return "\n".join(lines)
+
+    def _cells(self, number: int) -> list[str]:
+        epoch, point, label, gate = self[number]
+        rule = gate.inequality(self._rule.data.inputs, _MOST_TERMS_SHOWN)
+        return [str(number + 1), str(epoch), clipped(point_text(point)), str(label), f"[{rule}]"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -153,7 +144,7 @@ class Training:
         return self.converged
 
     def __str__(self) -> str:
-        rule = f"[{self.gate.inequality(self.inputs, 16)}]"
+        rule = f"[{self.gate.inequality(self.inputs, _MOST_TERMS_SHOWN)}]"
         work = f"{counted(len(self.history), 'update')}, by epoch {self.epochs:,}"
         if self.converged:
             return f"converged to {rule} after {work}"
@@ -209,7 +200,7 @@ def train(
         raise InputError(f"rate must be above 0, not {rate}")
     shuffler = None if seed is None else random.Random(checked_count(seed, "seed"))
     data = read_grid(f, labels, inputs, output, dialect)
-    rule = _Rule(data, _checked_start(start, len(data.inputs)), step)
+    rule = Rule(data, _checked_start(start, len(data.inputs)), step)
     training = _run(rule, epochs, shuffler)
     if not training.converged:
         warnings.warn(f"train {training}", ConvergenceWarning, stacklevel=2)
@@ -229,19 +220,20 @@ def _checked_start(start: object, width: int) -> Gate:
     return start
 
 
-def _run(rule: _Rule, epochs: int, shuffler: random.Random | None) -> Training:
-    state, history, order = rule.start, History(rule), list(range(len(rule.rows)))
+def _run(rule: Rule, epochs: int, shuffler: random.Random | None) -> Training:
+    state, history, indices = rule.start, History(rule), list(range(len(rule.rows)))
+    order = np.array(indices)
     seen = {tuple(state)}
     cycled = False
     with Progress("Training", epochs) as progress:
         for epoch in range(1, epochs + 1):
             if shuffler is not None:
-                shuffler.shuffle(order)
-            updates = len(history)
-            for index in order:
-                if rule.is_wrong(state, index):
-                    history._record(state, index, epoch)
-                    state = rule.corrected(state, index)
+                shuffler.shuffle(indices)
+                order = np.array(indices)
+            updates, position = len(history), 0
+            while (wrong := rule.next_wrong(state, order, position)) is not None:
+                history._record(state, indices[wrong], epoch)
+                state, position = rule.corrected(state, indices[wrong]), wrong + 1
             if len(history) == updates:
                 break
             # On separable points the rule ends, so it never meets the same gate twice.
@@ -249,6 +241,6 @@ def _run(rule: _Rule, epochs: int, shuffler: random.Random | None) -> Training:
                 break
             seen.add(tuple(state))
             progress.advance()
-    mistakes = sum(rule.is_wrong(state, index) for index in order)
+    mistakes = sum(rule.is_wrong(state, index) for index in indices)
     gate, start = rule.gate(state), rule.gate(rule.start)
     return Training(gate, history, start, epoch, mistakes, cycled, *rule.data.listed())

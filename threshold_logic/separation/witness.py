@@ -63,7 +63,7 @@ def contradiction(witness: Witness, inputs: Sequence[str]) -> str:
         (witness.false_rows, witness.false_multipliers, "0:", "<="),
     )
     cells = [
-        [" ", _point_text(row), "gives", label, f"{_sum_text(row, weights)} {sign} t", _times(k)]
+        [" ", point_text(row), "gives", label, f"{_sum_text(row, weights)} {sign} t", _times(k)]
         for rows, multipliers, label, sign in sides
         for row, k in zip(rows, multipliers, strict=True)
     ]
@@ -86,7 +86,8 @@ def _names(names: Sequence[str]) -> str:
     return name_list(names, _MOST_TERMS_SHOWN) if names else ""
 
 
-def _point_text(point: Point) -> str:
+def point_text(point: Point) -> str:
+    """A point as `(0, 1.5)`, without the middle of a long one."""
     return f"({_names([number_text(value) for value in point])})"
 
 
