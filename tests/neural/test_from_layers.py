@@ -128,3 +128,14 @@ ONE = (np.ones((2, 3)), np.zeros(2))
 def test_errors(layers, options, advice):
     with pytest.raises(tl.ThresholdLogicError, match=advice):
         tl.from_layers(layers, **options)
+
+
+def test_a_classifier_of_several_classes_comes_in_by_argmax():
+    weights, biases = np.array([[1, 0], [0, 1], [-1, -1]]), np.array([0, 0.5, 1])
+    model = SimpleNamespace(coef_=weights, intercept_=biases, feature_names_in_=["u", "v"])
+    circuit, rows = tl.from_layers(model, last="argmax"), np.array([[0, 0], [1, 0], [1, 1]])
+    assert circuit.inputs == ("u", "v")
+    assert tl.simulate(circuit, rows).argmax(axis=1).tolist() == [2, 0, 1]
+    model.support_ = []
+    with pytest.raises(tl.InputError, match="votes on pairs of classes"):
+        tl.from_layers(model, last="argmax")

@@ -39,7 +39,8 @@ def from_layers(
     Args:
         layers: A list of `(W, b)` or `(W, b, batch_norm)`, as arrays, tensors or lists. `W` is
             (units, inputs), and `b` may be `None`. `batch_norm` is a `neural.BatchNorm` or a
-            PyTorch `BatchNorm1d`. Or a fitted linear classifier, as for `from_classifier`.
+            PyTorch `BatchNorm1d`. Or a fitted linear classifier, as for `from_classifier`; with
+            `last="argmax"`, one of three or more classes.
         signals: `"01"`, or `"pm1"` where the network takes -1 for false.
         input_signals: The same choice for the inputs alone, where it differs.
         tie: What a unit gives when its sum is exactly 0: 0 for `> 0`, 1 for `>= 0`.
@@ -58,8 +59,7 @@ def from_layers(
     low = hidden_low if input_signals is None else low_level(input_signals, "input_signals")
     if hasattr(layers, "fit") or hasattr(layers, "coef_"):
         inputs = getattr(layers, "feature_names_in_", None) if inputs is None else inputs
-        gate = from_classifier(layers)
-        layers = [([gate.weights], [-gate.threshold])]
+        layers = [_linear_layer(layers, several=last == "argmax")]
     network, width = _read_network(layers)
     draft = Draft()
     literals = [draft.input(name) for name in _names(inputs, positional_names(width), "input")]
@@ -85,6 +85,13 @@ def from_classifier(classifier: Any) -> Gate:
     >>> from_classifier(SimpleNamespace(coef_=[[2.0, -0.5]], intercept_=[-1.0]))
     Gate(weights=(2, -0.5), threshold=1)
     """
+    weights, intercept = _linear_layer(classifier, several=False)
+    (bias,) = vector(intercept, 1, "intercept_")
+    return Gate([binary_value(weight, "coef_") for weight in weights[0].tolist()], -bias)
+
+
+def _linear_layer(classifier: Any, several: bool) -> tuple[Any, Any]:
+    """A linear classifier's `(W, b)`: one unit, or with `several`, a score for each class."""
     if not (hasattr(classifier, "coef_") and hasattr(classifier, "intercept_")):
         raise InputTypeError(
             f"this {type(classifier).__name__} has no coef_ and intercept_; "
@@ -96,13 +103,19 @@ def from_classifier(classifier: Any) -> Gate:
             "for a threshold of your own, use from_layers([(W, b)])"
         )
     weights = as_array(classifier.coef_)
-    if weights.ndim != 1 and weights.shape[:-1] != (1,):
+    if weights.ndim == 1:
+        weights = weights[None]
+    if not several and weights.shape[:-1] != (1,):
         raise InputError(
             f"coef_ has the shape {weights.shape}, but one gate separates two classes; if its "
-            "rows are class scores, use from_layers([(coef_, intercept_)], last='argmax')"
+            "rows are class scores, use from_layers(classifier, last='argmax')"
         )
-    (bias,) = vector(classifier.intercept_, 1, "intercept_")
-    return Gate([binary_value(weight, "coef_") for weight in weights.ravel().tolist()], -bias)
+    if several and hasattr(classifier, "support_"):
+        raise InputError(
+            f"this {type(classifier).__name__} votes on pairs of classes, so its coef_ holds no "
+            "class scores; fit a LinearSVC, or import each pair as a gate of its own"
+        )
+    return weights, classifier.intercept_
 
 
 def _read_network(layers: Any) -> tuple[list[list[Unit]], int]:
