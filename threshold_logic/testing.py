@@ -9,6 +9,7 @@ from .convert import Function, FunctionLike, as_function, select_output
 from .core import Circuit, InputError, TruthTable, trace
 from .core.exact import number_text
 from .core.text import clipped, columns, counted, name_list, printable
+from .simulation import truth_table
 from .verification import Equivalence, check_equivalence
 
 __all__ = ["assert_equivalent", "assert_truth_table"]
@@ -80,6 +81,8 @@ def assert_truth_table(
     table = expected if isinstance(expected, TruthTable) else TruthTable.from_bits(expected)
     if output is not None or isinstance(expected, str):
         function = select_output(function, output)
+    if output is not None and len(table.outputs) > 1:
+        table = truth_table(select_output(as_function(table), output))
     if not table.named and len(table.inputs) != len(function.inputs):
         raise InputError(
             f"the expected table has {counted(len(table), 'row')}, for "

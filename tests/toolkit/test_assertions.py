@@ -75,3 +75,11 @@ def test_columns_orders_and_dont_cares():
 def test_a_table_of_the_wrong_size_is_an_error():
     with pytest.raises(tl.InputError, match=r"4 rows, for 2 inputs, but the function has 1 \(a\)"):
         assert_truth_table("a", "0011")
+
+
+def test_output_picks_from_the_expected_columns_too():
+    function, expected = "s = a ^ b; c = a & b", {"s": "011-", "c": "1111"}
+    assert_truth_table(function, expected, output="s")
+    assert (
+        "c is 0, and should be 1" in failure(assert_truth_table, function, expected, output="c")[1]
+    )
