@@ -54,3 +54,11 @@ def test_a_refusal_leaves_the_file_alone(tmp_path, words, message):
     result = run(*words, "-o", file)
     assert (result.exit_code, file.read_text()) == (2, "old")
     assert message in result.stderr
+
+
+def test_plot_takes_the_points_that_separate_takes(tmp_path):
+    file = tmp_path / "points.csv"
+    file.write_text("width,height,label\n0.5,2,0\n1.5,1,0\n2,3,1\n")
+    assert "One line separates" in run("plot", "--points", file).stdout
+    assert "height" in run("plot", "--points", file, "--train").stdout
+    assert "are for functions" in run("plot", "--points", file, "--network").stderr

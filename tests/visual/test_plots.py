@@ -135,6 +135,7 @@ def test_points_dont_cares_and_one_input():
     assert drawn(plot(tl.TruthTable.from_bits("01-1")), "points-open") == [[(1, 0)]]
     assert {x for x, _ in drawn(plot("~a"), "boundary")[0]} == {0.5}
     assert drawn(plot([(1,), (2,), (4,)], [1, 0, 1]), "meeting") == [[(2, 0)]]
+    assert drawn(plot([(1,), (2,), (4,)], [1, 0, 1]), "ring") == [[(2, 0)]]
 
 
 def test_training_shows_lines_from_its_history():

@@ -7,11 +7,11 @@ import sys
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..convert import Function, select_output
+from ..convert import select_output
 from ..core.errors import InputError
 from ..core.text import clipped, name_list
 from .common import (
@@ -23,6 +23,7 @@ from .common import (
     load_circuit,
     load_function,
 )
+from .points import PointsOption, read_points
 
 if TYPE_CHECKING:
     from ..separation import Training
@@ -65,6 +66,7 @@ def plot_command(
         str | None,
         typer.Option("--format", metavar="svg|png|pdf", help="By default, FILE's suffix, or svg."),
     ] = None,
+    points: PointsOption = False,
     network: Annotated[
         bool, typer.Option("--network", help="Compile the function and plot its gates' lines.")
     ] = False,
@@ -81,6 +83,7 @@ def plot_command(
     inputs: InputsOption = None,
 ) -> None:
     """Plot a function of 1, 2 or 3 inputs with the line that separates it, or why none does."""
+    from ..separation import separate
     from ..visual import plot_boundary
     from ..visual.plots.framing import check_plottable
     from ..visual.plots.plotting import figure_bytes, new_figure
@@ -88,22 +91,29 @@ def plot_command(
     if network and training:
         raise InputError("choose one of --network and --train")
     chosen = _format(file, file_format, ("svg", "png", "pdf"))
-    function = load_function(source, inputs=inputs, dialect=dialect)
-    check_plottable(function.inputs)
-    if output is None and len(function.outputs) > 1:
-        raise InputError(f"pick one output with --output: {name_list(function.outputs)}")
-    function = select_output(function, output)
-    subject = _trained(function) if training else function.circuit if network else function
+    if points:
+        if network or output is not None:
+            raise InputError("--network and --output are for functions; leave them out of --points")
+        names, rows, labels = read_points(source)
+        check_plottable(names)
+        subject: object = (_trained if training else separate)(rows, labels, inputs=inputs or names)
+    else:
+        function = load_function(source, inputs=inputs, dialect=dialect)
+        check_plottable(function.inputs)
+        if output is None and len(function.outputs) > 1:
+            raise InputError(f"pick one output with --output: {name_list(function.outputs)}")
+        function = select_output(function, output)
+        subject = _trained(function) if training else function.circuit if network else function
     figure = new_figure()
     plot_boundary(subject, ax=figure.add_subplot(), midway=midway or None)
     _write(figure_bytes(figure, chosen), file)
 
 
-def _trained(function: Function) -> Training:
+def _trained(f: Any, labels: Any = None, *, inputs: str | list[str] | None = None) -> Training:
     from ..separation import ConvergenceWarning, train
 
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        training = train(function)
+        training = train(f, labels, inputs=inputs)
     if not training.converged:
         complain(f"warning: training {training}")
     return training

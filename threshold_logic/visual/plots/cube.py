@@ -123,7 +123,9 @@ class Cube(Canvas):
         if self.scene.on_corners:
             ticks = {"0": 0.25, "1": 0.75}  # beside the corners, which the points cover
         else:
-            values = MaxNLocator(4).tick_values(low, high)
+            # An axis that points toward the eye is too short for many numbers.
+            length = math.hypot(*_seen([a == axis for a in range(3)], self._view))
+            values = MaxNLocator(4 if length > 0.7 else 2).tick_values(low, high)
             ticks = {f"{value:.12g}": (value - low) / (high - low) for value in values}
         for text, along in ticks.items():
             if 0.05 < along < 0.95:

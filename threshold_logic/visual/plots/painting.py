@@ -25,6 +25,8 @@ _DISCS = {
     None: (palette.PORT, palette.MUTED, "–"),
 }
 
+_RING = {"marker": "o", "mfc": "none", "mec": palette.LIT, "mew": 3, "ls": ""}
+
 Legend = list[tuple[Artist, str]]
 
 
@@ -106,6 +108,8 @@ def _crossing(canvas: Canvas, crossing: Crossing) -> Legend:
     # Large and behind the points, since it may fall on one of them.
     halo = {"marker": "o", "mfc": palette.LIT, "mec": palette.MUTED, "ls": ""}
     canvas.line([crossing.meeting], gid="meeting", zorder=2, ms=15, **halo)
+    if not canvas.scene.on_corners:  # a cloud of points can hide all of that
+        canvas.line([crossing.meeting], gid="ring", zorder=8, ms=15, **_RING)
     return [*legend, (_sample(ms=10, **halo), "would have to be both")]
 
 
