@@ -10,6 +10,9 @@ from .goals import Effort
 from .netlist import Netlist
 
 _WIRES_PER_VISIT = 12
+_TERMS_PER_VISIT = 16
+_LEAST_TERMS = 12
+_OVERRUN_PASSES = 12
 
 
 class Allowance(NamedTuple):
@@ -22,8 +25,8 @@ class Allowance(NamedTuple):
 
 
 ALLOWANCES: dict[Effort, Allowance] = {
-    "low": Allowance(0, 0, 0, 8),
-    "medium": Allowance(4, 120, 14_000, 128),
+    "low": Allowance(0, 0, 0, _LEAST_TERMS),
+    "medium": Allowance(4, 120, 10_000, 128),
     "high": Allowance(40, 1_500, 200_000, 256),
 }
 
@@ -48,6 +51,15 @@ class Budget:
         share = min(2 * amount / (self._total + 4 * self._size), 0.5) if self._size else 0.05
         self._progress.advance(share * self._to_show)
         self._to_show *= 1 - share
+
+    def is_overrun(self) -> bool:
+        """Whether meeting the depth by small steps has been tried for long enough."""
+        return self._spent > 2 * self._total + _OVERRUN_PASSES * self._size
+
+    def most_terms(self, network: Netlist) -> int:
+        """How far a network of this size may be flattened."""
+        affordable = _TERMS_PER_VISIT * self.allowance.spare // max(len(network.gate_nodes), 1)
+        return min(max(affordable, _LEAST_TERMS), self.allowance.most_terms)
 
     def passes_left(self, netlist: Netlist, share: float = 1.0) -> int:
         """How many passes over a netlist stay within a share of the total."""

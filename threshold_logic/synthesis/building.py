@@ -33,6 +33,8 @@ class Builder(LogicNetwork):
     def all_of(self, literals: Iterable[int]) -> int:
         """AND of any width, as the tree that lets the latest literals pass the fewest gates."""
         distinct = set(literals)
+        if len(distinct) == 2:
+            return self.and_(*distinct)
         if any(literal ^ 1 in distinct for literal in distinct):
             return FALSE
         heap = sorted((self.levels[literal >> 1], literal) for literal in distinct)

@@ -6,12 +6,14 @@ from functools import cache
 
 from threshold_logic.core import Circuit, Gate
 from threshold_logic.core.circuit import Structure
+from threshold_logic.core.collector import collector_paused
 
 from .building import Builder
 from .limits import Limits
 from .netlist import Netlist, Rule, rule_on
 
 
+@collector_paused()
 def to_netlist(circuit: Circuit) -> Netlist:
     """The gates that the outputs and latches need, with constants and inverters folded in."""
     structure = circuit.structure
@@ -23,6 +25,7 @@ def to_netlist(circuit: Circuit) -> Netlist:
     return builder.finish(literals[n] for n in structure.output_nodes + structure.next_nodes)
 
 
+@collector_paused()
 def to_circuit(netlist: Netlist, ports: Circuit, limits: Limits) -> Circuit:
     """The netlist as a circuit with the ports and latches of `ports`."""
     first_gate, rules, sinks = _without_inverted_sinks(_without_sink_buffers(netlist), limits)

@@ -72,7 +72,7 @@ class Editor:
 
         Returns the gates by level. Visiting them so and hastening each leaves it all its slack.
         """
-        self.horizon = max(self.depth(), horizon)
+        self.horizon = max(self.depth(), min(horizon, len(self.live)))
         order = self.order()
         for node in reversed(order):
             self.times[node] = self.deadline(node)

@@ -6,10 +6,12 @@ Its readers add the terms up themselves. Every step is an identity of integer ar
 
 from __future__ import annotations
 
+from threshold_logic.core.collector import collector_paused
+
 from .building import and_operands
 from .limits import Limits
 from .netlist import Netlist, Rule, rule_on
-from .polynomials import Polynomial, complement, multiplied, shortened, variable
+from .polynomials import Polynomial, are_independent, complement, multiplied, shortened, variable
 from .restructuring import split
 from .sums import SumBuilder
 
@@ -17,6 +19,7 @@ _SLACK = 4  # a product may have this many times too many terms before they canc
 _WIDEST_PRODUCT = 200
 
 
+@collector_paused()
 def flatten(subject: Netlist, limits: Limits, depth: int, most_terms: int) -> Netlist:
     """Rebuild the ANDs on paths longer than `depth` as polynomials of up to `most_terms` terms."""
     operands = [and_operands(rule) for rule in subject.rules]
@@ -66,7 +69,8 @@ def _labelled(
             a, b = over(pair[0], level), over(pair[1], level)
             if a is not None and b is not None and len(a) * len(b) <= _SLACK * most_terms**1.5:
                 product = multiplied(a, b)
-                product = shortened(product) if len(product) <= _SLACK * most_terms else None
+                if len(product) <= _SLACK * most_terms and not are_independent(a, b):
+                    product = shortened(product)
             if product is None or len(product) > most_terms or _too_large(product, widest):
                 product, level = {frozenset(pair): 1}, level + 1
         levels.append(level + (not pair))

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from threshold_logic.core.collector import collector_paused
+
 from .building import and_operands
 from .covers import Cover
 from .kernels import matching
@@ -44,6 +46,7 @@ class Style(NamedTuple):
     most_cubes: int = 8
 
 
+@collector_paused()
 def map_cuts(subject: Netlist, limits: Limits, depth: int | None, style: Style) -> Netlist:
     """Cover the two-input ANDs with few gates, within `depth` or as near to it as can be.
 
@@ -62,7 +65,9 @@ def map_cuts(subject: Netlist, limits: Limits, depth: int | None, style: Style) 
             choose_cuts(nodes, fanins, cuts, options, matching.chow_table(), start, stop)
         nodes["readers"], nodes["required"] = np.bincount(sinks, minlength=len(nodes)), UNBUILDABLE
         if depth is not None:
-            nodes["required"][sinks] = max(depth, nodes["arrival"][sinks].max(initial=0))
+            nodes["required"][sinks] = max(
+                min(depth, UNBUILDABLE), nodes["arrival"][sinks].max(initial=0)
+            )
         mark_cover(nodes, fanins, cuts)
         nodes["sharing"] = (nodes["sharing"] + 2 * np.maximum(nodes["readers"], 1)) / 3
     needed = np.flatnonzero(nodes["readers"][subject.first_gate :]) + subject.first_gate

@@ -14,6 +14,13 @@ from .speeding import Means, speed_up
 # Wide gates fit in no window, so the search keeps gates narrow for as long as it can.
 NARROW = Reach()
 WIDE = Reach(fan_in=1024)
+# Successive shakes look at the circuit in different ways, since each way soon runs dry.
+SHAKES = (
+    Reach(siblings=3),
+    Reach(leaves=15, siblings=4),
+    Reach(leaves=13, siblings=6, columns=20, scarcity=3.0),
+    Reach(leaves=16, cone=130, fan_in=15, siblings=4, columns=44),
+)
 _ESCALATION = (
     (NARROW, Means()),
     (WIDE, Means()),

@@ -43,6 +43,12 @@ def multiplied(left: Polynomial, right: Polynomial) -> Polynomial:
     return result
 
 
+def are_independent(left: Polynomial, right: Polynomial) -> bool:
+    """Whether they share no signal, so that their product is as short as they are."""
+    signals = ONE.union(*right)
+    return all(x not in signals and x ^ 1 not in signals for x in ONE.union(*left))
+
+
 def shortened(polynomial: Polynomial) -> Polynomial:
     """Join pairs of terms by `c*x + c*~x = c` and `c - c*x = c*~x`, until no pair is left."""
     result = dict(polynomial)

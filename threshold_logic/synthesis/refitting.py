@@ -34,6 +34,7 @@ class Reach(NamedTuple):
         columns: The signals offered to the linear program.
         readers: The readers of each signal that are looked at for further signals.
         fan_in: The most inputs of a new gate, where the limits allow that many.
+        siblings: The other fan-ins of a reader that are asked to take over a gate's job.
         scarcity: How strongly a fit avoids gates that have few readers.
         jitter: How much chance goes into the price of each signal.
     """
@@ -43,6 +44,7 @@ class Reach(NamedTuple):
     columns: int = 32
     readers: int = 30
     fan_in: int = 12
+    siblings: int = 2
     scarcity: float = 1.0
     jitter: float = 0.3
 

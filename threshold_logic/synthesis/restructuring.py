@@ -9,13 +9,15 @@ from collections.abc import Callable, Container
 from functools import cache
 
 from threshold_logic.core import Gate
+from threshold_logic.core.collector import collector_paused
 from threshold_logic.lowering import lower_gate
 from threshold_logic.lowering.diagrams import decision_diagram
 from threshold_logic.lowering.forms import positive_form
 
 from .building import Builder, and_operands
 from .limits import Limits
-from .netlist import Netlist, Rule, rule_on
+from .netlist import Netlist, rule_on
+from .splitting import add_within_limits
 
 # A gate that takes more ANDs than this for each input is one that mapping would not find again.
 _MOST_ANDS_PER_INPUT = 3
@@ -26,7 +28,13 @@ def split(netlist: Netlist, limits: Limits) -> Netlist:
     return netlist if netlist.fits(limits) else _rebuilt(netlist, limits, lambda gate: True)
 
 
-def decompose(netlist: Netlist, limits: Limits, *, keep_weighted: bool = False, only: Container[int] | None = None) -> Netlist:
+def decompose(
+    netlist: Netlist,
+    limits: Limits,
+    *,
+    keep_weighted: bool = False,
+    only: Container[int] | None = None,
+) -> Netlist:
     """Take gates apart for mapping, leaving those that stand for many ANDs and fit the limits.
 
     With `keep_weighted`, only plain ANDs and ORs, and gates past the limits, are taken apart.
@@ -43,6 +51,7 @@ def decompose(netlist: Netlist, limits: Limits, *, keep_weighted: bool = False, 
     return _rebuilt(netlist, limits, worth_keeping, only)
 
 
+@collector_paused()
 def balance(netlist: Netlist, limits: Limits) -> Netlist:
     """Regroup each tree of two-input ANDs so that its latest signals pass the fewest gates."""
     operands = [and_operands(rule) for rule in netlist.rules]
@@ -59,7 +68,7 @@ def balance(netlist: Netlist, limits: Limits) -> Netlist:
         if not operands[node]:
             fanins, weights, threshold = netlist.rules[node]
             rule = rule_on([literals[f] for f in fanins], weights, threshold)
-            literals[node] = _within_limits(builder, rule, limits)
+            literals[node] = add_within_limits(builder, rule, limits)
         elif 2 * node not in inside:
             leaves, stack = [], list(operands[node] or ())
             while stack:
@@ -71,7 +80,13 @@ def balance(netlist: Netlist, limits: Limits) -> Netlist:
     return builder.finish(literals[s >> 1] ^ (s & 1) for s in netlist.sinks)
 
 
-def _rebuilt(netlist: Netlist, limits: Limits, keep: Callable[[Gate], bool], only: Container[int] | None = None) -> Netlist:
+@collector_paused()
+def _rebuilt(
+    netlist: Netlist,
+    limits: Limits,
+    keep: Callable[[Gate], bool],
+    only: Container[int] | None = None,
+) -> Netlist:
     builder = Builder(netlist.first_gate)
     literals = [0, *builder.sources]
     gate_of, keep = cache(Gate), cache(keep)
@@ -79,15 +94,9 @@ def _rebuilt(netlist: Netlist, limits: Limits, keep: Callable[[Gate], bool], onl
         fanins, weights, threshold = netlist.rules[node]
         gate, operands = gate_of(weights, threshold), [literals[f] for f in fanins]
         if (only is not None and node not in only) or keep(gate):
-            literals.append(_within_limits(builder, rule_on(operands, weights, threshold), limits))
+            literals.append(
+                add_within_limits(builder, rule_on(operands, weights, threshold), limits)
+            )
         else:
             literals.append(lower_gate(builder, gate, operands))
     return builder.finish(literals[s >> 1] ^ (s & 1) for s in netlist.sinks)
-
-
-def _within_limits(builder: Builder, rule: Rule, limits: Limits) -> int:
-    if rule.fits(limits) or (rule := rule.tightened()).fits(limits):
-        return builder.gate(rule)
-    if rule.negated().fits(limits):
-        return builder.gate(rule.negated()) ^ 1
-    return lower_gate(builder, Gate(rule.weights, rule.threshold), [2 * f for f in rule.fanins])

@@ -12,7 +12,6 @@ from .netlist import Rule
 from .refitting import Refitter
 
 _MOST_READERS = 6  # of a gate whose readers are refitted one by one
-_SIBLINGS = 2
 
 
 def collapse_gates(editor: Editor, limits: Limits) -> None:
@@ -89,5 +88,5 @@ def _let_go(refitter: Refitter, reader: int, node: int, chance: random.Random) -
         if len(editor.readers[fanin]) <= 2
     ]
     chance.shuffle(siblings)
-    tries = ((sibling, held) for sibling in siblings[:_SIBLINGS] for held in (0, 1))
+    tries = ((sibling, held) for sibling in siblings[: refitter.reach.siblings] for held in (0, 1))
     return any(refitter.hand_over(node, reader, sibling, held) for sibling, held in tries)

@@ -12,33 +12,44 @@ from .polishing import Polisher
 from .subjects import Subject, fast_cover, rebalanced
 
 _MOST_REBALANCINGS = 6
-_LEAST_TERMS = 12
-_TERMS_PER_VISIT = 16
 
 
 def shallowest(subjects: Sequence[Subject], goal: Goal, budget: Budget) -> Netlist:
     """The shallowest netlist found, and of those the smallest."""
-    found = (netlist for s in subjects for netlist in _shallow_forms(s.network, goal, budget))
-    best = min(found, key=lambda netlist: (netlist.depth(), visits(netlist)))
-    return _hurried(best, goal) if visits(best) <= budget.allowance.spare else best
+    best = min((_shallowest_form(s.network, goal, budget) for s in subjects), key=_rank)
+    if best.depth() > 2 and 3 * visits(best) <= budget.allowance.spare:
+        return _hurried(best, goal)
+    return best
+
+
+def _rank(netlist: Netlist) -> tuple[int, int]:
+    return netlist.depth(), visits(netlist)
+
+
+def _shallowest_form(network: Netlist, goal: Goal, budget: Budget) -> Netlist:
+    """Balance the network again and again, for as long as that gains levels."""
+    best = min(_shallow_forms(network, goal, budget), key=_rank)
+    rounds = budget.allowance.spare // max(network.size(), 1)
+    if goal.effort != "low" and not goal.has_room:
+        rounds += 2  # balancing is then all there is
+    for _ in range(min(rounds, _MOST_REBALANCINGS)):
+        if (depth := best.depth()) <= 2:
+            break
+        network = rebalanced(network, goal.limits)
+        best = min(best, *_shallow_forms(network, goal, budget), key=_rank)
+        if best.depth() == depth:
+            break
+    return best
 
 
 def _shallow_forms(network: Netlist, goal: Goal, budget: Budget) -> Iterator[Netlist]:
-    size, allowance = max(network.size(), 1), budget.allowance
-    for round_ in range(1, _MOST_REBALANCINGS + 2):
-        budget.spend(size)
-        yield _hurried(fast_cover(network, goal), goal)
-        if goal.has_room:
-            affordable = max(_TERMS_PER_VISIT * allowance.spare // size, _LEAST_TERMS)
-            most_terms = min(affordable, allowance.most_terms)
-            for terms in {most_terms // 4, most_terms}:
-                if terms >= min(_LEAST_TERMS, most_terms):
-                    yield flatten(network, goal.limits, 0, terms)
-        if size * round_ > allowance.spare and (goal.has_room or goal.effort == "low"):
-            return
-        network, before = rebalanced(network, goal.limits), network
-        if network.depth() > 0.9 * before.depth():
-            return
+    budget.spend(network.size())
+    yield _hurried(fast_cover(network, goal), goal)
+    if goal.has_room:
+        most_terms = budget.most_terms(network)
+        if most_terms >= 48:  # fewer terms may reach the same depth with far fewer wires
+            yield flatten(network, goal.limits, 0, most_terms // 4)
+        yield flatten(network, goal.limits, 0, most_terms)
 
 
 def _hurried(netlist: Netlist, goal: Goal) -> Netlist:

@@ -31,7 +31,7 @@ class Subject(NamedTuple):
     is_arithmetic: bool = False
 
 
-def subjects(circuit: Circuit, starts: Sequence[Netlist], goal: Goal) -> Iterator[Subject]:
+def boolean_subjects(starts: Sequence[Netlist], goal: Goal) -> Iterator[Subject]:
     """The structures worth trying. Good gates that the input already has are one of them."""
     limits = goal.limits
     plain, given = prepared(starts[0], limits), split(starts[0], limits)
@@ -44,8 +44,6 @@ def subjects(circuit: Circuit, starts: Sequence[Netlist], goal: Goal) -> Iterato
         yield Subject(network, map_cuts(network, limits, None, Style()))
     if 2 * given.size() < plain.size():
         yield Subject(plain, given)
-    if arithmetic := arithmetic_subject(circuit, goal):
-        yield arithmetic
 
 
 def arithmetic_subject(circuit: Circuit, goal: Goal) -> Subject | None:

@@ -34,6 +34,8 @@ def exact_netlist(table: TruthTable, goal: Goal) -> tuple[Netlist | None, bool]:
         return None, False
     netlist = to_netlist(circuit)
     is_complete = len(table.inputs) <= _MOST_CATALOGUED_INPUTS and len(table.outputs) == 1
+    if is_complete and limits == Limits(max_depth=limits.max_depth):
+        return netlist, True
     if is_complete and (free := smallest_circuit(table, Limits())) is not None:
         return netlist, netlist.size() <= stats(free).logic_gates
     return netlist, netlist.size() <= 2

@@ -7,6 +7,8 @@ from threshold_logic.core.jit import jit
 from .compiling import Array, Record, helper, record
 from .matching import COLUMNS, LEAVES, UNBUILDABLE, count_bits, match
 
+_LEVEL_COST = 1e7  # being late by one level outweighs any area
+
 # A node with `left` 0 is a source or a gate that is kept: its fan-ins are start to stop.
 NODE = record(
     "left right start stop cuts arrival required readers is_sink", flow="f8", sharing="f8"
@@ -86,11 +88,15 @@ def _merge(a: Record, b: Record, merged: Record) -> bool:
 
 @helper
 def _is_known(cuts: Array, index: int, count: int) -> bool:
-    """Whether the node has a cut with the trial's signature, which is nearly always the trial."""
-    known = False
+    """Whether the node already has a cut with the trial's leaves."""
+    trial, known = cuts[0, 1], False
     for position in range(count):
         cut = cuts[index, position]
-        known |= (cut.signature == cuts[0, 1].signature) & (cut.size == cuts[0, 1].size)
+        if cut.signature == trial.signature and cut.size == trial.size:
+            same = True
+            for leaf in range(cut.size):
+                same &= cut.leaves[leaf] == trial.leaves[leaf]
+            known |= same
     return known
 
 
@@ -117,7 +123,7 @@ def _offer(nodes: Array, cuts: Array, index: int, settings: Record, gates: Array
     flow = match(trial, settings, gates)
     for leaf in range(trial.size):
         flow += nodes[trial.leaves[leaf]].flow * (trial.used >> leaf & 1)
-    trial.flow = flow
+    trial.flow = min(flow, _LEVEL_COST / 2)
     deadline = 0 if settings.for_depth else min(node.required, UNBUILDABLE - 1)
     place, cost = node.cuts, _cost(trial, deadline)
     while place and cost < _cost(cuts[index, place - 1], deadline):
@@ -130,4 +136,4 @@ def _offer(nodes: Array, cuts: Array, index: int, settings: Record, gates: Array
 @helper
 def _cost(cut: Record, deadline: int) -> float:
     lateness = max(cut.arrival - deadline, 0)
-    return 1e7 * lateness + cut.flow + 0.01 * cut.size + 0.002 * cut.arrival  # type: ignore[no-any-return]
+    return _LEVEL_COST * lateness + cut.flow + 0.01 * cut.size + 0.002 * cut.arrival  # type: ignore[no-any-return]

@@ -13,7 +13,7 @@ from .wiring import CHUNK
 
 _UNIT = 2048  # rows are priced in fixed point
 _TOLERANCE = 48
-_HEAVIEST_SUM = 2000  # of a solution worth following; it keeps fixed point within 32 bits
+_HEAVIEST_SUM = 1500  # of a solution worth following; it keeps fixed point within 32 bits
 _FAR = 1 << 30
 _SCALES = (1, 2, 3, 4, 5, 6, 8, 12)
 

@@ -18,7 +18,7 @@ ONE_GATE, PARITY, CUBES, INVERTED_CUBES = range(4)
 # What a cut is priced as: threshold gates; the same where a gate that only adds up its inputs
 # dissolves into its readers; or two-input ANDs.
 AS_GATES, AS_SUMS, AS_ANDS = range(3)
-UNBUILDABLE = 1 << 20
+UNBUILDABLE = 1 << 28
 COLUMNS = np.array(
     [sum(1 << row for row in range(64) if row >> leaf & 1) for leaf in range(LEAVES)], np.uint64
 ).view(np.int64)

@@ -11,8 +11,8 @@ MOST_SIGNALS = 512
 TOO_WIDE, OPAQUE = 1, 2  # for a window; and for any simulation: a source, or very large weights
 
 # A gate's edges are `size` in a row from `start`. The edges that read a node are a linked list
-# from `first_reader`, ended by edge 0. Every gate's `time` is later than its fan-ins'. `fixed` is 0,
-# TOO_WIDE or OPAQUE. `slot` is scratch, 0 between calls.
+# from `first_reader`, ended by edge 0. Every gate's `time` is later than its fan-ins'. `fixed` is
+# 0, TOO_WIDE or OPAQUE. `slot` is scratch, 0 between calls.
 NODE = record("start size threshold time first_reader readers is_sink fixed slot")
 EDGE = record("source weight reader next previous")
 
