@@ -139,3 +139,18 @@ def test_a_classifier_of_several_classes_comes_in_by_argmax():
     model.support_ = []
     with pytest.raises(tl.InputError, match="votes on pairs of classes"):
         tl.from_layers(model, last="argmax")
+
+
+def test_a_support_vector_classifier_fires_on_a_tie():
+    from sklearn.svm import SVC
+
+    rows = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    model = SVC(kernel="linear").fit(rows, [0, 1, 1, 0])
+    assert not model.decision_function(rows).any()
+    assert tl.simulate(tl.from_layers(model), rows)[:, 0].tolist() == model.predict(rows).tolist()
+    assert tl.truth_table(tl.from_layers(model, tie=0)).bits() == "0000"
+
+
+def test_masked_weights_are_refused():
+    with pytest.raises(tl.InputError, match="masked entries"):
+        tl.from_layers([(np.ma.array([[1, 2]], mask=[[0, 1]]), 0)])

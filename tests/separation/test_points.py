@@ -206,3 +206,8 @@ def test_many_classes_get_advice():
 
 def test_the_threshold_in_a_wide_gap_is_a_round_number():
     assert tl.separate([(1000.5,), (9000.5,)], [0, 1]).gate == tl.Gate((1,), 4000)
+
+
+def test_a_masked_label_is_refused():
+    with pytest.raises(tl.InputError, match=r"labels\[1\] is None"):
+        tl.separate([(0,), (1,)], np.ma.array([[0], [1]], mask=[[0], [1]]))

@@ -273,3 +273,8 @@ def test_the_picture_is_the_same_in_another_process_which_loads_nothing_heavy():
     environment = {**os.environ, "PYTHONHASHSEED": "7"}
     printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
     assert printed.strip() == ascii(tl.draw_circuit(FULL_ADDER))
+
+
+def test_saving_needs_a_path():
+    with pytest.raises(tl.InputTypeError, match="path"):
+        tl.draw_circuit("a").save(3)

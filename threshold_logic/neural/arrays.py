@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..core.errors import InputError, InputTypeError
 from ..core.exact import exact
-from ..core.text import clipped
+from ..core.text import shown
 
 
 class BatchNorm(NamedTuple):
@@ -47,7 +47,7 @@ def read_layer(layer: Any, number: int, width: int | None) -> tuple[list[Unit], 
     """A layer's units and its number of inputs, which must be `width` if that is known."""
     if not isinstance(layer, tuple | list) or len(layer) not in (2, 3):
         raise InputTypeError(
-            f"layer {number} must be (W, b) or (W, b, batch_norm), not {clipped(repr(layer))}; "
+            f"layer {number} must be (W, b) or (W, b, batch_norm), not {shown(layer)}; "
             "pass a list of layers, even for one"
         )
     role = f"W of layer {number}"
@@ -71,6 +71,8 @@ def as_array(values: Any) -> Any:
     """A NumPy array of a tensor, a sparse matrix or nested lists, with no value rounded."""
     import numpy as np
 
+    if hasattr(values, "harden_mask") and values.mask.any():
+        raise InputError("an array of the network has masked entries; fill them, as with filled(0)")
     if hasattr(values, "detach"):
         values = values.detach().cpu()
         values = values.double() if values.is_floating_point() else values  # NumPy has no bfloat16

@@ -12,7 +12,7 @@ from ..core.draft import Draft
 from ..core.errors import InputTypeError, LimitError
 from ..core.exact import number_text
 from ..core.gate import Gate
-from ..core.text import clipped
+from ..core.text import clipped, shown
 from .options import check_choice, low_level
 from .scheduling import last_layers, schedule
 
@@ -97,7 +97,7 @@ def _checked_dtype(dtype: DTypeLike) -> np.dtype[Any]:
     except TypeError:
         pass
     raise InputTypeError(
-        f"dtype must be a NumPy signed integer or float type, or object, not {clipped(repr(dtype))}"
+        f"dtype must be a NumPy signed integer or float type, or object, not {shown(dtype)}"
     )
 
 

@@ -26,7 +26,7 @@ def from_layers(
     *,
     signals: str = "01",
     input_signals: str | None = None,
-    tie: int = 0,
+    tie: int | None = None,
     last: str = "step",
     inputs: str | Iterable[str] | None = None,
     outputs: str | Iterable[str] | None = None,
@@ -43,7 +43,8 @@ def from_layers(
             `last="argmax"`, one of three or more classes.
         signals: `"01"`, or `"pm1"` where the network takes -1 for false.
         input_signals: The same choice for the inputs alone, where it differs.
-        tie: What a unit gives when its sum is exactly 0: 0 for `> 0`, 1 for `>= 0`.
+        tie: What a unit gives when its sum is exactly 0: 0 for `> 0`, 1 for `>= 0`. By default
+            0, or for a classifier what it predicts there.
         last: `"step"`, or `"argmax"` if the last layer holds class scores. Then exactly one
             output is 1: the highest score's, and of equal scores the first.
         inputs: The input names. By default they are unnamed, and match by position.
@@ -55,6 +56,7 @@ def from_layers(
     y = [g1 + g2 > 1]
     """
     check_choice("last", last, ("step", "argmax"))
+    tie = _is_libsvm(layers) if tie is None else tie
     hidden_low, fires_on_tie = low_level(signals), checked_bit(tie, "tie")
     low = hidden_low if input_signals is None else low_level(input_signals, "input_signals")
     if hasattr(layers, "fit") or hasattr(layers, "coef_"):
@@ -79,7 +81,8 @@ def from_classifier(classifier: Any) -> Gate:
     """A fitted binary linear classifier as one gate, which fires for `classes_[1]`.
 
     It reads `coef_` and `intercept_`, as scikit-learn's `Perceptron`, `LogisticRegression` and
-    `LinearSVC` have them. The gate keeps the exact boundary, so it takes real points too.
+    `LinearSVC` have them. The gate keeps the exact boundary, so it takes real points too. On
+    the boundary it gives 0; an `SVC` predicts `classes_[1]` there, which `from_layers` follows.
 
     >>> from types import SimpleNamespace
     >>> from_classifier(SimpleNamespace(coef_=[[2.0, -0.5]], intercept_=[-1.0]))
@@ -110,12 +113,17 @@ def _linear_layer(classifier: Any, several: bool) -> tuple[Any, Any]:
             f"coef_ has the shape {weights.shape}, but one gate separates two classes; if its "
             "rows are class scores, use from_layers(classifier, last='argmax')"
         )
-    if several and hasattr(classifier, "support_"):
+    if several and _is_libsvm(classifier):
         raise InputError(
             f"this {type(classifier).__name__} votes on pairs of classes, so its coef_ holds no "
             "class scores; fit a LinearSVC, or import each pair as a gate of its own"
         )
     return weights, classifier.intercept_
+
+
+def _is_libsvm(model: Any) -> bool:
+    """Whether this is an `SVC` or `NuSVC`. Unlike other classifiers, they fire on a tie."""
+    return hasattr(model, "support_")
 
 
 def _read_network(layers: Any) -> tuple[list[list[Unit]], int]:

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import math
-import numbers
 import time
 
-from threshold_logic.core import InputError, InputTypeError
-from threshold_logic.core.text import clipped
+from threshold_logic.core.ports import checked_timeout
 
 DEFAULT_TIMEOUT = 5.0
 
@@ -24,15 +22,7 @@ class Clock:
     """
 
     def __init__(self, timeout: float | None = None, steps: float = math.inf) -> None:
-        if timeout is None:
-            timeout = math.inf
-        elif type(timeout) is not float and (
-            isinstance(timeout, bool) or not isinstance(timeout, numbers.Real)
-        ):
-            raise InputTypeError(f"timeout must be seconds or None, not {clipped(repr(timeout))}")
-        if not timeout >= 0:
-            raise InputError(f"timeout must be 0 seconds or more, not {timeout}")
-        self._seconds, self._steps = timeout, steps
+        self._seconds, self._steps = checked_timeout(timeout), steps
         self._end: float | None = None
 
     def check(self, steps: int = 1) -> None:

@@ -15,7 +15,7 @@ import numpy as np
 
 from threshold_logic.core import Gate, InputTypeError, LimitError
 from threshold_logic.core.exact import Number, whole_if_possible
-from threshold_logic.core.text import clipped
+from threshold_logic.core.text import shown
 from threshold_logic.lowering.forms import PositiveForm, positive_form
 
 from .branching import integer_minima
@@ -95,7 +95,7 @@ def check_gate(gate: object, operation: str) -> None:
     """Refuse anything but a `Gate`."""
     if not isinstance(gate, Gate):
         raise InputTypeError(
-            f"{operation} takes a Gate, not {clipped(repr(gate))}; "
+            f"{operation} takes a Gate, not {shown(gate)}; "
             "separate(f).gate is the gate of a function"
         )
 

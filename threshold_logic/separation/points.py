@@ -9,12 +9,14 @@ from fractions import Fraction
 from itertools import product, repeat
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from threshold_logic.convert import Function, as_function, select_output
 from threshold_logic.core import InputError, InputTypeError, LimitError, TruthTable
 from threshold_logic.core.circuit import refuse_latches
 from threshold_logic.core.exact import exact, whole_if_possible
 from threshold_logic.core.ports import port_names, positional_names
-from threshold_logic.core.text import clipped, counted
+from threshold_logic.core.text import clipped, counted, shown
 
 from .witness import Point
 
@@ -198,7 +200,7 @@ def _rows(source: Any) -> Any:
         return array.astype(int, copy=False) if array.dtype.kind == "b" else array
     if not _is_ordered(source) or isinstance(source, TruthTable):
         raise InputTypeError(
-            f"with labels, give points such as [(0, 1), (1, 0)], not {clipped(repr(source))}"
+            f"with labels, give points such as [(0, 1), (1, 0)], not {shown(source)}"
         )
     return list(source)
 
@@ -224,18 +226,16 @@ def _coordinates(row: Any, index: int) -> tuple[Any, ...]:
 
 def _label_bits(labels: Iterable[Any], count: int) -> tuple[int, ...]:
     if not _is_ordered(labels):
-        raise InputTypeError(
-            f"labels must be a sequence such as [0, 1], not {clipped(repr(labels))}"
-        )
+        raise InputTypeError(f"labels must be a sequence such as [0, 1], not {shown(labels)}")
     if hasattr(labels, "__array__") and tuple(getattr(labels, "shape", ()))[1:] == (1,):
-        labels = labels.__array__().ravel()  # a column
+        labels = [label for (label,) in np.asanyarray(labels).tolist()]  # a column
     values = []
     for index, label in enumerate(labels.tolist() if hasattr(labels, "tolist") else labels):
         try:
             values.append(_LABELS[label])
         except (KeyError, TypeError):
             raise InputError(
-                f"labels[{index}] is {clipped(repr(label))}; labels are 0 and 1, or -1 and 1. "
+                f"labels[{index}] is {shown(label)}; labels are 0 and 1, or -1 and 1. "
                 "For one class against the rest, pass a comparison such as y == 2."
             ) from None
     if len(values) != count:

@@ -15,7 +15,7 @@ from threshold_logic.core import Gate, InputError, InputTypeError
 from threshold_logic.core.exact import NumberLike, exact
 from threshold_logic.core.ports import checked_count
 from threshold_logic.core.progress import Progress
-from threshold_logic.core.text import clipped, columns, counted
+from threshold_logic.core.text import clipped, columns, counted, shown
 
 from .perceptron import Rule
 from .points import read_grid
@@ -97,10 +97,10 @@ class History(Sequence[Update]):
         if not self:
             return "<History of 0 updates>"
         half, numbers = _MOST_UPDATES_SHOWN // 2, range(len(self))
-        shown = numbers if len(self) <= 2 * half else [*numbers[:half], *numbers[-half:]]
-        lines = columns([["update", "epoch", "point", "label", "gate"], *map(self._cells, shown)])
-        if len(shown) < len(self):
-            lines.insert(half + 1, f"... {len(self) - len(shown):,} more")
+        listed = numbers if len(self) <= 2 * half else [*numbers[:half], *numbers[-half:]]
+        lines = columns([["update", "epoch", "point", "label", "gate"], *map(self._cells, listed)])
+        if len(listed) < len(self):
+            lines.insert(half + 1, f"... {len(self) - len(listed):,} more")
         return "\n".join(lines)
 
     def _cells(self, number: int) -> list[str]:
@@ -211,7 +211,7 @@ def _checked_start(start: object, width: int) -> Gate:
     if start is None:
         return Gate([0] * width, 0)
     if not isinstance(start, Gate):
-        raise InputTypeError(f"start must be a Gate, not {clipped(repr(start))}")
+        raise InputTypeError(f"start must be a Gate, not {shown(start)}")
     if len(start.weights) != width:
         raise InputError(
             f"start has {counted(len(start.weights), 'weight')}; give one for each of the "

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from threshold_logic.core import InputError, InputTypeError
 from threshold_logic.core.exact import Number, NumberLike, exact
 from threshold_logic.core.ports import checked_count, checked_name
-from threshold_logic.core.text import clipped
+from threshold_logic.core.text import shown
 
 _HUGE = 1 << 70
 # Simplest first, since Hypothesis shrinks to the front. Small weights repeat to stay common.
@@ -36,7 +36,7 @@ def check_strategy(value: object, option: str, example: str) -> None:
     """Refuse an option that should be a strategy and is not."""
     if not isinstance(value, st.SearchStrategy):
         raise InputTypeError(
-            f"{option} must be a Hypothesis strategy, such as {example}, not {clipped(repr(value))}"
+            f"{option} must be a Hypothesis strategy, such as {example}, not {shown(value)}"
         )
 
 

@@ -28,10 +28,10 @@ class Svg(str):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture to a file whose name ends in `.svg`."""
-        from ...formats.files import write_atomically
+        from ...formats.files import path_text, write_atomically
 
-        if Path(path).suffix.lower() != ".svg":
-            raise InputError(f"{os.fspath(path)}: a schematic is SVG; end the name in .svg")
+        if Path(name := path_text(path)).suffix.lower() != ".svg":
+            raise InputError(f"{name}: a schematic is SVG; end the name in .svg")
         write_atomically(path, self)
 
     def _repr_svg_(self) -> str:
