@@ -157,6 +157,13 @@ def test_count_and_comparison_are_one_gate_in_the_compiled_kernel(monkeypatch):
     assert rebuilt(circuit, max_weight=31).logic_gates < 100
 
 
+def test_distance_takes_one_gate_a_pair():
+    logic = Logic()
+    differences = list(map(logic.xor, logic.bus("a", 31), logic.bus("b", 31)))
+    circuit = logic.done(logic.total([differences], Random(4))[:5])
+    assert rebuilt(circuit, max_weight=255).logic_gates == 31 + 5
+
+
 def test_symmetric_function_in_two_levels():
     logic = Logic()
     x = logic.bus("x", 7)

@@ -33,7 +33,8 @@ def build_order(
         if not nodes:
             order.append(step)
 
-    for step in (*operands, *heaps):
+    steps: list[Step] = [*operands, *heaps]
+    for step in steps:
         enter(step)
     # An output depends on all the columns up to its own, so the earliest can always be made.
     owner = {literal >> 1: heap for heap in heaps for literal in heap.outputs()}

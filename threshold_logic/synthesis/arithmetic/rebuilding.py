@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import inf
 
-from threshold_logic.blocks.digits import LEAST_FAN_IN, LEAST_WEIGHT, Terms
+from threshold_logic.blocks.digits import LEAST_FAN_IN, LEAST_WEIGHT, Style, Terms
 from threshold_logic.core import Circuit, Gate
 from threshold_logic.core.draft import FALSE, Draft
 from threshold_logic.synthesis.limits import Limits
@@ -12,11 +12,13 @@ from threshold_logic.synthesis.limits import Limits
 from .cells import AND, CHOICE, MAJORITY, XOR
 from .heaps import Heap
 from .recognition import Recognised, recognise
-from .summing import BuiltHeap, SubstitutingSums, plans_for, shape_of
+from .substituting import SubstitutingSums
+from .summing import BuiltHeap, plans_for, shape_of
 from .timing import TICKS, Choice, Timing
 
 # What each operation is expected to add to a path once it has been mapped.
 _TICKS = {AND: 2, MAJORITY: 4, CHOICE: 8, XOR: 10}
+_LEAST_ROOMY = 15  # lighter counters cost more gates than substitution saves
 _MOST_COPIED = 16  # gates inside one cell
 
 
@@ -53,8 +55,18 @@ def _timing(found: Recognised, limits: Limits) -> Timing:
         n: _TICKS[definitions[n].operation] if n in definitions else TICKS for n in found.operands
     }
     ticks |= {node: TICKS for heap in found.heaps for node in heap.chosen}
-    plans = {h: plans_for(shape_of(h), limits.max_weight, limits.max_fan_in) for h in found.heaps}
+    plans = {
+        h: plans_for(shape_of(h), _weight(h, found, limits), limits.max_fan_in) for h in found.heaps
+    }
     return Timing(found.order, found.operands, ticks, plans)
+
+
+def _weight(heap: Heap, found: Recognised, limits: Limits) -> int | None:
+    """A heap of XORs leaves room to read each as `a + b - 2 * (a & b)`, which saves a gate."""
+    xors = sum(literal >> 1 in found.counted_xors for literal in heap.inputs())
+    if limits.max_fan_in or not limits.max_weight or 2 * xors < len(heap.inputs()):
+        return limits.max_weight
+    return limits.max_weight // 4 if limits.max_weight >= 4 * _LEAST_ROOMY else limits.max_weight
 
 
 class _Writer:
@@ -93,8 +105,12 @@ class _Writer:
     def _literal(self, literal: int) -> int:
         return self._made[literal >> 1] ^ (literal & 1)
 
+    def _sums(self, style: Style) -> SubstitutingSums:
+        room = Style(self._limits.max_weight, self._limits.max_fan_in)
+        return SubstitutingSums(self._draft, style, room, self._forms)
+
     def _write_heap(self, heap: Heap) -> None:
-        sums = SubstitutingSums(self._draft, self._choice[heap].style, self._forms)
+        sums = self._sums(self._choice[heap].style)
         columns = [list(map(self._literal, column)) for column in heap.columns]
         built = BuiltHeap(sums, shape_of(heap), columns)
         for literal, made in zip(heap.outputs(), built.outputs, strict=True):
@@ -108,12 +124,15 @@ class _Writer:
             heap, built = self._chosen[node]
             place, flip, otherwise = heap.chosen[node]
             enable = self._literal(heap.enable)
-            literals = (
+            terms = (
                 built.enabled_digit(place, enable),
                 enable ^ 1,
                 self._literal(otherwise) ^ flip,
             )
-            return self._draft.gate(literals, (2, 1, 1), 1) ^ flip
+            return self._draft.gate(terms, (2, 1, 1), 1) ^ flip
+        if node in self._found.counted_xors and self._limits.max_fan_in is None:
+            a, b = map(self._literal, self._found.operands[node])
+            return self._sums(Style()).bit([(a, 1), (b, 1), (self._draft.and_((a, b)), -2)])
         if (original := self._as_it_was(node)) is not None:
             return original
         operation, operands, inverse = self._found.cover.definitions[node]
@@ -126,7 +145,7 @@ class _Writer:
 
     def _as_it_was(self, node: int) -> int | None:
         """Copy the circuit's gate for a node, with the gates below it that the cover skipped."""
-        opened, needed, stack = self._found.opened, {}, [node]
+        opened, needed, stack = self._found.opened, dict[int, int](), [node]
         while stack:
             other = stack.pop()
             if other in self._made or other in needed:

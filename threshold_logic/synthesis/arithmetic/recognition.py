@@ -8,7 +8,7 @@ from typing import NamedTuple
 from threshold_logic.core import Circuit
 
 from .aig import Opened, open_circuit
-from .cells import Cover, cover_with_cells
+from .cells import XOR, Cover, cover_with_cells
 from .equalities import find_equalities
 from .heaps import Heap, find_heaps
 from .matching import match_cuts
@@ -26,6 +26,7 @@ class Recognised(NamedTuple):
     cover: Cover
     operands: dict[int, list[int]]  # for each node that stays, the literals that it reads
     order: list[Step]
+    counted_xors: set[int]  # those that only heaps read, and that no other logic feeds
 
     @property
     def heaps(self) -> list[Heap]:
@@ -69,11 +70,25 @@ def _recognise(circuit: Circuit) -> Recognised:
     heaps += equalities
     _, kept = _needed(opened, operands, heaps + [f.heap(kept=set()) for f in functions])
     operands, heaps = _needed(opened, operands, heaps + [f.heap(set(kept)) for f in functions])
-    found = Recognised(opened, cover, operands, build_order(operands, heaps, fresh))
+    order = build_order(operands, heaps, fresh)
+    found = Recognised(opened, cover, operands, order, _counted_xors(opened, cover, operands))
     choosers = find_choosers(cover)
     for heap in found.heaps:
         note_choices(heap, cover, choosers)
     return found
+
+
+def _counted_xors(opened: Opened, cover: Cover, operands: dict[int, list[int]]) -> set[int]:
+    shown = {x >> 1 for literals in (*operands.values(), opened.sinks()) for x in literals}
+    return {
+        node
+        for node, literals in operands.items()
+        if node not in shown
+        and node in cover.definitions
+        and cover.definitions[node].operation == XOR
+        and len(literals) == 2
+        and not any(literal >> 1 in operands for literal in literals)
+    }
 
 
 def _needed(

@@ -62,4 +62,5 @@ def _grouped(
         return literals
 
     start = sorted(leaves)
-    return tuple(min(map(finished, merges(start)), key=len, default=start))
+    shortest = min([start, *map(finished, merges(start))], key=len)
+    return tuple(shortest)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from threshold_logic.blocks.carries import CarryChain, carry_chain
 from threshold_logic.blocks.columns import add_columns
-from threshold_logic.blocks.digits import Style, Sums, Terms, largest_sum, weighed
+from threshold_logic.blocks.digits import Style, Sums, largest_sum, weighed
 from threshold_logic.blocks.intervals import sum_function
 from threshold_logic.core.draft import TRUE, Draft
 from threshold_logic.core.figures import node_levels
@@ -86,58 +86,6 @@ class BuiltHeap:
         return carry_chain(self._sums, self._columns)
 
 
-class SubstitutingSums(Sums):
-    """Reads a gate's sum in place of the gate where the two are equal and the limits allow.
-
-    The sum of a full adder is `a + b + c - 2 * carry`, so if only such readers want it, it takes
-    no gate and no level.
-    """
-
-    MOST_TERMS = 48
-
-    def __init__(self, draft: Draft, style: Style, forms: dict[int, Terms]) -> None:
-        super().__init__(draft, style)
-        self._forms = forms
-
-    def bit(self, terms: Terms) -> int:
-        """The literal of a sum that is always 0 or 1."""
-        literal = super().bit(terms)
-        is_new = literal > TRUE and all(literal >> 1 > other >> 1 for other, _ in terms)
-        if is_new and len(form := self._substituted(terms, 1)) <= self.MOST_TERMS:
-            self._forms[literal] = form
-        return literal
-
-    def reaches(self, terms: Terms, bound: int) -> int:
-        """`sum >= bound`."""
-        return super().reaches(self._substituted(terms, bound), bound)
-
-    def _substituted(self, terms: Terms, bound: int) -> Terms:
-        if sum(literal > TRUE for literal, _ in terms) < 2:
-            return terms
-        for literal, weight in [term for term in terms if term[0] & ~1 in self._forms]:
-            signed = -weight if literal & 1 else weight
-            trial = [*terms, (TRUE, weight * (literal & 1))]
-            trial.remove((literal, weight))
-            trial += [(x, signed * w) for x, w in self._forms[literal & ~1]]
-            if self._fits(trial, bound):
-                terms = trial
-        return terms
-
-    def _fits(self, terms: Terms, bound: int) -> bool:
-        """Whether the gate is within the limits in every polarity."""
-        weights: dict[int, int] = {}
-        for literal, weight in terms:
-            bound -= weight * (literal & 1)
-            weights[literal >> 1] = weights.get(literal >> 1, 0) + (
-                -weight if literal & 1 else weight
-            )
-        weights.pop(0, None)
-        sizes = [abs(weight) for weight in weights.values() if weight]
-        bound -= sum(weight for weight in weights.values() if weight < 0)
-        heaviest = max(bound, sum(sizes) - bound + 1, *sizes)
-        return len(sizes) <= 4 * self.MOST_TERMS and self.style.holds(heaviest, len(sizes))
-
-
 @lru_cache(maxsize=512)
 def plans_for(shape: Shape, max_weight: int | None, max_fan_in: int | None) -> list[Plan]:
     """The ways to build a heap, smallest first, each faster than the one before."""
@@ -160,8 +108,8 @@ def _styles(shape: Shape, limits: Limits) -> Iterator[Style]:
     if tall:
         yield from (base._replace(rows=rows) for rows in (None, 4))
         fast = base._replace(lookahead=_FULL_LOOKAHEAD)
-        for radix, run in ((2, 3), (2, 1), (3, 1), (4, 1)):
-            yield fast._replace(radix=radix, run=run, max_weight=min(weight, 255))
+        for radix, digits in ((2, 3), (2, 1), (3, 1), (4, 1)):
+            yield fast._replace(radix=radix, run=digits, max_weight=min(weight, 255))
         if largest_sum(weighed([[TRUE] * height for height in heights])) <= _LARGEST_FLAT_COUNTER:
             yield fast._replace(radix=_LARGEST_FLAT_COUNTER, run=1)
     for lookahead in (0, 1, _FULL_LOOKAHEAD) if len(heights) > 2 else (0,):

@@ -127,11 +127,10 @@ class _Growing:
             for flip in (0, 1):
                 if (column ^ everywhere * flip) & (rows.ones | rows.zeros) == rows.ones:
                     return literal ^ flip
-        literal = self._fitted(self._inputs, rows)
-        if literal is None and signals:
-            wide = with_signals(rows, list(signals.values()), self._width)
-            literal = self._fitted([*signals, *self._inputs], wide)
-        return literal
+        if (fitted := self._fitted(self._inputs, rows)) is not None or not signals:
+            return fitted
+        wide = with_signals(rows, list(signals.values()), self._width)
+        return self._fitted([*signals, *self._inputs], wide)
 
     def _fitted(self, literals: Sequence[int], rows: Rows) -> int | None:
         # With no time at all the search stops at its first answer, the same on every machine.
