@@ -183,7 +183,9 @@ JOBS = {
         (8, 100, 1000),
     ),
     **{
-        f"blocks.{name}": sized("bits", call(getattr(blocks, name), max_weight=255), (4, 128, 1280))
+        f"blocks.{name}": sized(
+            "bits", call(getattr(blocks, name), max_weight=255), (4, 1000, 10_000)
+        )
         for name in "adder subtractor comparator equality majority parity popcount".split()  # noqa: SIM905
     },
     "blocks.at_least, exactly, symmetric": sized(

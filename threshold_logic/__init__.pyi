@@ -1,4 +1,6 @@
 from . import blocks as blocks
+from . import strategies as strategies
+from . import testing as testing
 from .convert import compile as compile
 from .convert.inspecting import stats as stats
 from .convert.inspecting import trace as trace
@@ -39,6 +41,7 @@ from .formats import read as read
 from .formats import read_table as read_table
 from .formats import write as write
 from .formats import write_table as write_table
+from .neural import BatchNorm as BatchNorm
 from .neural import from_classifier as from_classifier
 from .neural import from_layers as from_layers
 from .neural import to_layers as to_layers
@@ -67,6 +70,7 @@ from .verification import satisfy as satisfy
 from .verification import solutions as solutions
 from .verification import to_dimacs as to_dimacs
 from .verification import to_opb as to_opb
+from .visual import Svg as Svg
 from .visual import draw_circuit as draw_circuit
 from .visual import plot_boundary as plot_boundary
 from .visual import to_dot as to_dot

@@ -18,6 +18,7 @@ def test_the_first_input_is_the_most_significant_bit():
 def test_dont_cares_are_never_passed_off_as_zeros():
     table = TruthTable.from_bits("01 1-")
     assert table.bits() == "011-"
+    assert table == TruthTable.from_bits([0, 1, True, None])
     assert table.to_numpy().tolist() == [[False], [True], [True], [None]]
     assert table != TruthTable.from_bits("0110")
 

@@ -127,3 +127,10 @@ def checked_timeout(timeout: object) -> float:
     if not float(timeout) >= 0:
         raise InputError(f"timeout must be at least 0 seconds, not {timeout}")
     return float(timeout)
+
+
+def check_choice(option: str, value: object, choices: Sequence[str]) -> None:
+    """Refuse a value that is not one of an option's choices."""
+    if not isinstance(value, str) or value not in choices:
+        *others, last = map(repr, choices)
+        raise InputError(f"{option} must be {', '.join(others)} or {last}, not {shown(value)}")

@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from .errors import InputError, InputTypeError, LimitError
 from .frozen import Frozen
 from .limits import MAX_TABLE_BYTES, MAX_TABLE_INPUTS
-from .ports import checked_count, output_index, port_names, positional_names
+from .ports import (
+    checked_bit,
+    checked_count,
+    is_sequence,
+    output_index,
+    port_names,
+    positional_names,
+)
 from .text import clipped, columns, counted, name_list, printable, unused_name
 
 if TYPE_CHECKING:
@@ -18,6 +25,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Packed: TypeAlias = bytes | memoryview
+Column: TypeAlias = str | Sequence[int | None]
 
 _MOST_ROWS_SHOWN = 64
 _MOST_OUTPUTS_SHOWN = 32
@@ -68,11 +76,12 @@ class TruthTable(Frozen):
 
     @staticmethod
     def from_bits(
-        bits: str | Mapping[str, str], inputs: str | Iterable[str] | None = None
+        bits: Column | Mapping[str, Column], inputs: str | Iterable[str] | None = None
     ) -> TruthTable:
         """Read a column of `0`, `1` and `-` (don't care), or a dict of named columns.
 
-        Spaces and underscores are ignored. Without `inputs`, the inputs are unnamed.
+        Spaces and underscores are ignored. A list of 0, 1 and `None` will do for the text.
+        Without `inputs`, the inputs are unnamed.
         """
         texts = bits if isinstance(bits, Mapping) else {"y": bits}
         cleaned = [_clean_column(text) for text in texts.values()]
@@ -294,6 +303,9 @@ def check_table_size(inputs: int, outputs: int = 1) -> None:
 
 
 def _clean_column(text: object) -> str:
+    if is_sequence(text):
+        values = enumerate(text, 1)
+        return "".join("-" if v is None else str(checked_bit(v, f"bit {i}")) for i, v in values)
     if not isinstance(text, str):
         raise InputTypeError(f"bits must be text such as '0110', not {type(text).__name__}")
     cleaned = "".join(text.replace("_", " ").split())

@@ -7,9 +7,10 @@ from collections.abc import Generator
 from typing import Any, TypeAlias, TypeVar
 
 from ..core.collector import collector_paused
-from ..core.errors import InputError, InputTypeError, ThresholdLogicError
+from ..core.errors import InputTypeError, ThresholdLogicError
 from ..core.exact import Number, exact
 from ..core.gate import Gate
+from ..core.ports import check_choice
 from ..core.text import clipped, unused_name
 from . import advice
 from .tokens import ASSOCIATIVE, CALLS, DIALECTS, STRENGTH, Tokens
@@ -53,8 +54,7 @@ def parse(text: str, *, dialect: str = "standard", source: str = "<expression>")
 
 def checked_dialect(dialect: str) -> str:
     """Return `dialect` if it is one."""
-    if dialect not in DIALECTS:
-        raise InputError(f"dialect must be 'standard' or 'textbook', not {clipped(repr(dialect))}")
+    check_choice("dialect", dialect, DIALECTS)
     return dialect
 
 

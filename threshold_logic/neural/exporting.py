@@ -12,8 +12,9 @@ from ..core.draft import Draft
 from ..core.errors import InputTypeError, LimitError
 from ..core.exact import number_text
 from ..core.gate import Gate
+from ..core.ports import check_choice
 from ..core.text import clipped, shown
-from .options import check_choice, low_level
+from .options import low_level
 from .scheduling import last_layers, schedule
 
 if TYPE_CHECKING:

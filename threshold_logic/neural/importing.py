@@ -12,11 +12,11 @@ from ..core.circuit import Circuit
 from ..core.draft import Draft
 from ..core.errors import InputError, InputTypeError, LimitError
 from ..core.gate import Gate
-from ..core.ports import checked_bit, port_names, positional_names
+from ..core.ports import check_choice, checked_bit, port_names, positional_names
 from ..core.progress import Progress
 from ..core.text import counted
 from .arrays import Unit, as_array, binary_value, read_layer, vector
-from .options import check_choice, low_level
+from .options import low_level
 
 MAX_ARGMAX_WIRES = 50_000_000
 

@@ -2,16 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from ..core.errors import InputError
-from ..core.text import shown
-
-
-def check_choice(option: str, value: object, choices: Sequence[str]) -> None:
-    """Refuse a value that is not one of an option's choices."""
-    if not isinstance(value, str) or value not in choices:
-        raise InputError(f"{option} must be {' or '.join(map(repr, choices))}, not {shown(value)}")
+from ..core.ports import check_choice
 
 
 def low_level(signals: str, option: str = "signals") -> int:
