@@ -18,6 +18,13 @@ class Aig(LogicNetwork):
     def __init__(self, sources: int) -> None:
         super().__init__(sources, allow_xor=False)
 
+    def copy(self) -> Aig:
+        """A network with the same nodes, which may be edited or added to on its own."""
+        twin = Aig(self.source_count)
+        twin.kinds, twin.left, twin.right = self.kinds[:], self.left[:], self.right[:]
+        twin._known = self._known.copy()
+        return twin
+
     def box(self) -> int:
         """The literal of a new box."""
         return self._add(SOURCE_NODE, 0, 0, 0)

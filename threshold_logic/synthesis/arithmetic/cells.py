@@ -64,11 +64,12 @@ class Cover(NamedTuple):
 def cover_with_cells(opened: Opened, matches: Matches) -> Cover:
     """Define each needed node, by a cell's operation where there is one, and pair them up."""
     cuts = [x for found in matches.majorities.values() for x in found]
-    # Not every majority that a cut finds is needed, so the sums choose again among those that are.
-    first = _needed_definitions(opened, matches, cuts)
-    definitions = _needed_definitions(
-        opened, matches, [d.operands for d in first.values() if d.operation == MAJORITY]
-    )
+    definitions = _needed_definitions(opened, matches, cuts)
+    # Not every majority that a cut finds is needed, so sums may have to choose again.
+    needed = [d.operands for d in definitions.values() if d.operation == MAJORITY]
+    sums = {_leaves(d.operands) for d in definitions.values() if d.operation == XOR}
+    if sums.intersection(map(_leaves, cuts)).difference(map(_leaves, needed)):
+        definitions = _needed_definitions(opened, matches, needed)
     cells = _paired(definitions)
     readers = _readers(opened, definitions, cells)
     cells += _and_steps(definitions, cells, readers)

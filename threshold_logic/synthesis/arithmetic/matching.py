@@ -11,14 +11,14 @@ from functools import cache
 from itertools import permutations, product
 from typing import NamedTuple, TypeAlias
 
-from .aig import Aig, Opened
+from .aig import Opened
 
 Ints: TypeAlias = "array[int]"
 Operands: TypeAlias = tuple[int, ...]
 
 _CUTS = 24  # per node, with the node itself as the first
 _STRETCH = 1 << 16  # nodes between two chances for Ctrl-C
-_WORTH_COMPILING = 3000  # nodes
+_WORTH_COMPILING = 1000  # nodes
 
 
 class Matches(NamedTuple):
@@ -32,8 +32,7 @@ class Matches(NamedTuple):
 
 def match_cuts(opened: Opened) -> tuple[Opened, Matches]:
     """Merge the nodes that a cut proves equal, and list what the others compute."""
-    aig, size = Aig(opened.aig.source_count), len(opened.aig)
-    aig.kinds, aig.left, aig.right = opened.aig.kinds[:], opened.aig.left[:], opened.aig.right[:]
+    aig, size = opened.aig.copy(), len(opened.aig)
     zero = array("i", [0])
     same, counts, cuts = zero * size, zero * size, zero * (4 * _CUTS * size)
     table = zero * (1 << (_CUTS * size).bit_length())

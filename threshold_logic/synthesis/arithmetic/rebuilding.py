@@ -140,7 +140,8 @@ class _Writer:
         if operation == XOR:
             return self._draft.parity(literals)
         if operation == CHOICE:
-            return self._draft.ite(*literals)
+            select, then, otherwise = literals
+            return self._draft.ite(select, then, otherwise)
         return self._draft.at_least(2, literals) ^ inverse
 
     def _as_it_was(self, node: int) -> int | None:

@@ -16,7 +16,7 @@ _MOST_OPERANDS = 6
 
 def regroup_ands(opened: Opened) -> Opened:
     """The same circuit on a network whose wide ANDs reuse other nodes where they can."""
-    opened = opened.rewritten({})  # a copy, to which XORs are added
+    opened = opened._replace(aig=opened.aig.copy())  # XORs are added to it
     aig, roots = opened.aig, opened.roots()
     live = aig.cone(roots)
     reads = Counter([*roots, *(aig.left[n] for n in live), *(aig.right[n] for n in live)])
