@@ -93,6 +93,16 @@ def test_tables_compare_on_the_rows_that_both_specify(data):
     assert result.counterexample in (clashes or [None])
 
 
+def test_a_small_check_is_answered_with_no_time_at_all():
+    assert tl.check_equivalence(table("0010", "a b"), table("0100", "b a"), timeout=0)
+
+
+def test_a_dict_keeps_the_dont_cares_of_its_tables():
+    wanted = {"u": table("011-", "a b"), "v": "a & c"}
+    assert tl.check_equivalence(wanted, "u = a | b; v = a & c")
+    assert tl.check_equivalence("u = a | b; v = a", wanted).differing_outputs == ("v",)
+
+
 def test_a_long_table_is_compared_a_stretch_at_a_time(monkeypatch):
     monkeypatch.setattr(exhaustive, "_MOST_INTEGER_WORK", 0)
     monkeypatch.setattr(exhaustive, "_STRETCH_WORDS", 1)
@@ -151,6 +161,7 @@ assert tl.check_equivalence("a ^ b", lambda a, b: a != b) and not tl.check_equiv
 assert tl.satisfy("a & b") and list(tl.solutions("a | b"))
 print(sorted({"numba", "numpy", "pysat", "hypothesis"} & set(sys.modules)))
 assert not tl.check_equivalence("&".join(f"x{i}" for i in range(90)), "0")
+assert not tl.check_equivalence(tl.Gate([1] * 101, 50), tl.Gate([1] * 101, 51))
 adders = tl.blocks.adder(32, max_weight=3), tl.blocks.adder(32, max_weight=7)
 assert tl.check_equivalence(*adders, timeout=14)
 print("numba" in sys.modules)

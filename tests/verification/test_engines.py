@@ -1,7 +1,9 @@
 """Each method of proof on its own, with the shortcuts off, against truth tables."""
 
+import itertools
 import math
 import random
+import time
 from contextlib import contextmanager
 
 import numpy as np
@@ -13,7 +15,7 @@ import threshold_logic as tl
 from threshold_logic import blocks, strategies
 from threshold_logic.core.draft import Draft
 from threshold_logic.lowering import FALSE, LogicNetwork
-from threshold_logic.verification import search
+from threshold_logic.verification import search, solver
 from threshold_logic.verification.deadline import Deadline
 from threshold_logic.verification.miter import Miter
 from threshold_logic.verification.sweeping import patterns, portfolio, sweeper
@@ -31,6 +33,8 @@ def only(method, blind=True):
     """Leave one method on. Blind simulation proposes every pair, so that it must do the work."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "is_tiny", lambda _: False)
+        patch.setattr(search, "_MOST_SAMPLED_NODES", 0)
+        patch.setattr(portfolio, "_random_rows", lambda *_: iter(()))
         plain_conflicts = math.inf if method == "small" else 0
         patch.setattr(search, "_conflicts_before_sweeping", lambda *_: plain_conflicts)
         patch.setattr(portfolio, "_FIRST_STEPS", 0)
@@ -66,11 +70,11 @@ def test_restructured_circuits_and_their_mutants(pair, data):
     assert_every_method_agrees_with_the_tables(pair[0], data.draw(strategies.mutants(pair[1])))
 
 
-def with_one_row_flipped(circuit, seed):
-    """A copy with an inner gate inverted on one row, which an output may or may not show."""
+def with_one_row_flipped(circuit, seed, fixed=None):
+    """A copy with an inner gate inverted on one row of the first `fixed` inputs, or of all."""
     generator, structure, draft = random.Random(seed), circuit.structure, Draft()
     literals = [draft.input(name) for name in circuit.inputs]
-    row = draft.and_([literal ^ generator.getrandbits(1) for literal in literals])
+    row = draft.and_([literal ^ generator.getrandbits(1) for literal in literals[:fixed]])
     victim = generator.randrange(len(structure.gates))
     for index, (gate, fanins) in enumerate(structure.wired_gates()):
         literal = draft.gate([literals[f] for f in fanins], gate.weights, gate.threshold)
@@ -89,7 +93,7 @@ def test_a_fault_on_one_row_of_a_wide_cut(seed):
 
 def nodes_merged_by_cuts(network, literal, partner):
     classes = Classes(Miter(network, [(literal, partner)]), Deadline())
-    sweep = sweeper._stretch_sweeper(classes)
+    sweep = sweeper._stretch_sweeper(classes, Deadline())
     sweep(network.source_count + 1, len(classes.nodes), sweeper.Effort(12, 20, 200, conflicts=0))
     return [node for node, alias in enumerate(classes.nodes["alias"]) if alias >> 1 != node]
 
@@ -147,3 +151,26 @@ def test_depth_is_no_obstacle():
     assert tl.check_equivalence(chain(range(1500)), chain(reversed(range(1500))))
     result = tl.check_equivalence(chain(range(1500)), chain(reversed(range(1, 1500))))
     assert list(result.counterexample.values()) == [0] + [1] * 1499
+
+
+def test_random_rows_find_a_rare_difference(monkeypatch):
+    names = [f"x{i}" for i in range(60)]
+    parity, random_rows = "^".join(names), portfolio._random_rows
+    fault = "&".join(name if i % 3 else f"~{name}" for i, name in enumerate(names[:20]))
+    with only("random rows"), monkeypatch.context() as patch:
+        patch.setattr(portfolio, "_random_rows", random_rows)
+        assert not tl.check_equivalence(parity, f"{'^'.join(names[::-1])} ^ ({fault})")
+
+
+def test_the_counterexample_does_not_depend_on_the_clock(monkeypatch):
+    monkeypatch.setattr(solver, "_SLICE_WORK", 2000)
+    first, second = blocks.multiplier(12, max_weight=3), blocks.multiplier(12)
+    # Many rows differ, and none that simulation tries.
+    second = with_one_row_flipped(second, seed=2, fixed=20)
+    monkeypatch.setattr(portfolio, "_random_rows", lambda *_: iter(()))
+    monkeypatch.setattr(portfolio, "_PATIENCE", 0)
+    expected = tl.check_equivalence(first, second)
+    assert expected.status == "different"
+    for clock in "monotonic", "thread_time", "process_time", "perf_counter":
+        monkeypatch.setattr(time, clock, itertools.count(step=100).__next__)
+    assert tl.check_equivalence(first, second) == expected

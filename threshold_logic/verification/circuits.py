@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import islice
 
-from threshold_logic.core import Circuit, Gate
+from threshold_logic.core import Circuit
 from threshold_logic.lowering import LogicNetwork, Lowered
 from threshold_logic.lowering.adders import adder_count
 from threshold_logic.lowering.forms import positive_form
@@ -18,10 +17,11 @@ from .exhaustive import is_tiny
 from .matching import Matching
 from .miter import Miter, Side, join
 from .search import find_row
+from .sums import shared_sums
 
 _MOST_TRIED_ROWS = 32
 _MANY_WIRES = 500  # of wide gates
-_MOST_UNFOLDED_NODES = 1_500_000
+_FEW_DIAGRAM_NODES, _MOST_DIAGRAM_NODES = 150_000, 1_500_000  # over all the wide gates
 
 
 def circuit_difference(
@@ -30,8 +30,8 @@ def circuit_difference(
     """A row of the shared inputs on which two circuits differ."""
     count = len(matching.inputs)
     sides = (
-        Side(first, matching.first, range(len(first.outputs)), {}),
-        Side(second, matching.second, matching.outputs, {}),
+        Side(first, matching.first, range(len(first.outputs)), {}, {}),
+        Side(second, matching.second, matching.outputs, {}, {}),
     )
     wide = [list(filter(is_wide, circuit.structure.gates)) for circuit in (first, second)]
     # A wide gate takes far longer to lower than to evaluate.
@@ -45,7 +45,7 @@ def circuit_difference(
             return row
         if any(side.stand_ins for side in sides):
             miter = join(LogicNetwork(count), *sides)[0]
-    return find_row(miter, deadline, partial(_unfolded, sides, wide[0] + wide[1], count))
+    return find_row(miter, deadline, _other_forms(sides, count, len(miter.network)))
 
 
 def _aligned(
@@ -61,18 +61,36 @@ def _aligned(
     return sides, late.hints
 
 
-def _unfolded(sides: tuple[Side, Side], wide: list[Gate], inputs: int) -> Miter | None:
-    """The miter with wide gates as decision diagrams, where that is affordable.
+def _other_forms(sides: tuple[Side, Side], inputs: int, first_size: int) -> Iterator[Miter | None]:
+    """The miter with shared sums made once, then with large diagrams; `None` for nothing new."""
+    first, second = (side._replace(sums=shared_sums(side.circuit)) for side in sides)
+    sizes = {first_size}
+    for pair, budget in ((first, second), _FEW_DIAGRAM_NODES), (sides, _MOST_DIAGRAM_NODES):
+        miter = _unfolded(pair, inputs, budget)
+        if miter is None or len(miter.network) in sizes:
+            yield None
+        else:
+            sizes.add(len(miter.network))
+            yield miter
 
-    It is larger, but its own diagram is small in any order of the inputs, unlike an adder tree's.
+
+def _unfolded(sides: tuple[Side, Side], inputs: int, budget: int) -> Miter | None:
+    """The miter with wide gates as decision diagrams, within a budget of nodes.
+
+    A gate's diagram is larger than its adder tree, but suits the solver, and the miter's own
+    diagram stays small in any order of the inputs.
     """
-    if not wide:
-        return None
+    adders = sum(
+        adder_count(positive_form(gate).weights)
+        for side in sides
+        for node, gate in enumerate(side.circuit.structure.gates, side.circuit.structure.first_gate)
+        if node not in side.sums and is_wide(gate)
+    )
     network = LogicNetwork(inputs)
-    adders = sum(adder_count(positive_form(gate).weights) for gate in wide)
-    if _MOST_UNFOLDED_NODES // adders <= network.adder_cost:
+    if adders and budget // adders > network.adder_cost:
+        network.adder_cost = budget // adders
+    elif not any(side.sums for side in sides):
         return None
-    network.adder_cost = _MOST_UNFOLDED_NODES // adders
     return join(network, *sides)[0]
 
 

@@ -7,12 +7,11 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from numbers import Real
 from typing import TypeVar
 
-from threshold_logic.core import InputError, InputTypeError, UndecidedError
+from threshold_logic.core import UndecidedError
+from threshold_logic.core.ports import checked_timeout
 from threshold_logic.core.progress import Progress
-from threshold_logic.core.text import clipped
 
 Result = TypeVar("Result")
 
@@ -21,15 +20,11 @@ _POLL_SECONDS = 0.05
 
 
 class Deadline:
-    """The time that a job has left. Long loops call `check` several times a second."""
+    """A job's time left and work done. Long loops call `check` several times a second."""
 
     def __init__(self, timeout: float | None = None) -> None:
-        if timeout is not None and (isinstance(timeout, bool) or not isinstance(timeout, Real)):
-            raise InputTypeError(f"timeout must be seconds or None, not {clipped(repr(timeout))}")
-        if timeout is not None and not timeout >= 0:
-            raise InputError(f"timeout must be at least 0 seconds, not {timeout}")
-        self._timeout = timeout
-        self._end = math.inf if timeout is None else time.monotonic() + timeout
+        self._timeout, self._end = timeout, time.monotonic() + checked_timeout(timeout)
+        self.spent = 0.0
         self._worker: threading.Thread | None = None
 
     @property
@@ -41,6 +36,10 @@ class Deadline:
         """Raise `UndecidedError` once the time is up."""
         if time.monotonic() >= self._end + grace:
             raise UndecidedError(f"there was no answer within {self._timeout} s; raise timeout=")
+
+    def spend(self, work: float) -> None:
+        """Add to `spent`. A unit is about a microsecond, but is counted from steps, not timed."""
+        self.spent += work
 
     def enforce(self, job: Callable[[], Result]) -> Result:
         """Run a job so that the timeout holds even in steps that never call `check`."""

@@ -38,13 +38,18 @@ def stretches(
     if inputs < 6 or is_tiny(network):
         yield Stretch(0, 1 << inputs, simulator.sweep_ints(0, 1 << inputs))
         return
-    most = min(_STRETCH_WORK // len(network), _STRETCH_WORDS // max(1, len(literals)))
-    words = min(1 << max(most.bit_length() - 1, 7), word_count(inputs))
+    words = min(words_at_once(network, len(literals)), word_count(inputs))
     for start in range(0, word_count(inputs), words):
         deadline.check()
         packed = simulator.sweep(start, words)
         columns = [int.from_bytes(c.tobytes(), "little") if c.any() else 0 for c in packed]
         yield Stretch(64 * start, 64 * words, columns)
+
+
+def words_at_once(network: LogicNetwork, columns: int) -> int:
+    """A power of two that keeps one simulation short, and so many columns of it small."""
+    most = min(_STRETCH_WORK // len(network), _STRETCH_WORDS // max(1, columns))
+    return 1 << max(most.bit_length() - 1, 7)
 
 
 def first_row(network: LogicNetwork, target: int, deadline: Deadline) -> list[int] | None:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from threshold_logic.convert import Function
 from threshold_logic.core import InputError
-from threshold_logic.core.text import clipped, counted, name_list
+from threshold_logic.core.text import counted, name_list, shown
 
 Match: TypeAlias = Literal["name", "position"]
 
@@ -39,7 +39,7 @@ def match_ports(first: Function, second: Function, match: Match = "name") -> Mat
     Matching(inputs=('a', 'b'), first=(1,), second=(0, 1), outputs=(0,))
     """
     if match not in ("name", "position"):
-        raise InputError(f"match must be 'name' or 'position', not {clipped(repr(match))}")
+        raise InputError(f"match must be 'name' or 'position', not {shown(match)}")
     return Matching(
         *_match_inputs(first, second, match), _match_outputs(first.outputs, second.outputs, match)
     )

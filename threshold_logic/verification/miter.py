@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from threshold_logic.core import Circuit, Gate
 from threshold_logic.lowering import LogicNetwork, Lowered, lower_gate, lower_into
+
+from .sums import SharedSum
 
 
 class Miter(NamedTuple):
@@ -36,6 +39,7 @@ class Side(NamedTuple):
     inputs: Sequence[int]  # for each input, its source's position
     outputs: Sequence[int]  # for each pair, its output's position
     stand_ins: Mapping[int, StandIn]
+    sums: Mapping[int, SharedSum]  # for the gates that are lowered through one
 
 
 def join(network: LogicNetwork, first: Side, second: Side) -> tuple[Miter, Lowered, Lowered]:
@@ -50,10 +54,15 @@ def join(network: LogicNetwork, first: Side, second: Side) -> tuple[Miter, Lower
 
 def _lower(network: LogicNetwork, side: Side) -> Lowered:
     literals, structure = [network.sources[p] for p in side.inputs], side.circuit.structure
-    if not side.stand_ins:
+    if not side.stand_ins and not side.sums:
         return lower_into(network, side.circuit, literals)
-    for gate, fanins in structure.wired_gates():
-        form = side.stand_ins.get(len(literals)) or StandIn(gate, [(f, 0) for f in fanins], 0)
-        operands = [literals[node] ^ inverted for node, inverted in form.operands]
-        literals.append(lower_gate(network, form.gate, operands) ^ form.inverted)
+    digits = cache(lambda shared: shared.digits(network, literals))
+    for node, (gate, fanins) in enumerate(structure.wired_gates(), structure.first_gate):
+        if form := side.stand_ins.get(node):
+            operands = [literals[operand] ^ inverted for operand, inverted in form.operands]
+            literals.append(lower_gate(network, form.gate, operands) ^ form.inverted)
+        elif shared := side.sums.get(node):
+            literals.append(shared.lower_reader(network, gate, fanins, literals, digits(shared)))
+        else:
+            literals.append(lower_gate(network, gate, [literals[fanin] for fanin in fanins]))
     return Lowered(network, literals, [literals[node] for node in structure.output_nodes])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
@@ -12,8 +11,10 @@ from threshold_logic.lowering import SOURCE_NODE
 from .clauses import node_clauses
 from .deadline import Deadline
 
-_SLICE_SECONDS = 0.1
 _FIRST_SLICE = 100  # conflicts
+# In the units of `Deadline.spend`.
+_SLICE_WORK = 50_000
+_PER_CALL, _PER_NODE, _PER_CONFLICT, _PER_PROPAGATION = 20, 3, 12, 0.1
 
 
 class Assignment(NamedTuple):
@@ -50,6 +51,7 @@ class Solver:
         self._cadical = Cadical195(bootstrap_with=[(-1,)])
         self._variables = {0: 1}
         self._sources: dict[int, int] = {}  # the variable of each loaded source, by position
+        self._work = 0.0
 
     def __len__(self) -> int:
         return len(self._variables)
@@ -66,13 +68,13 @@ class Solver:
         assumptions, size = [self._load(literal) for literal in assumed], _FIRST_SLICE
         while conflicts > 0:
             self._deadline.check()
-            started = time.monotonic()
             self._cadical.conf_budget(int(min(size, conflicts)))
             answer: bool | None = self._cadical.solve_limited(assumptions)
+            work = self._account()
             if answer is not None:
                 return answer
             conflicts -= size
-            size = 2 * size if time.monotonic() - started < _SLICE_SECONDS else size // 2 + 1
+            size = 2 * size if work < _SLICE_WORK else size // 2 + 1
         return None
 
     def differ(self, a: int, b: int, conflicts: float) -> bool | None:
@@ -93,6 +95,14 @@ class Solver:
         for position, value in zip(*self.assigned(), strict=True):
             row[position] = value
         return row
+
+    def _account(self) -> float:
+        """Spend and return the work done since the last call."""
+        counts, before = self._cadical.accum_stats(), self._work
+        searching = _PER_CONFLICT * counts["conflicts"] + _PER_PROPAGATION * counts["propagations"]
+        self._work = searching + _PER_NODE * len(self)
+        self._deadline.spend(self._work - before + _PER_CALL)
+        return self._work - before
 
     def _load(self, literal: int) -> int:
         """Add the clauses of a literal's cone, and return its signed variable."""

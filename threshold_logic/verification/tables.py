@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from threshold_logic.convert import Function
+from threshold_logic.convert.tables import over_inputs
 from threshold_logic.core import TruthTable
-from threshold_logic.core.table import input_mask
 from threshold_logic.lowering import LogicNetwork, lower_into
 
 from .deadline import Deadline
@@ -31,7 +31,7 @@ def table_difference(
         columns = stretches(network, [sinks[p] for p in matching.outputs], deadline)
         index = _against_rows(table, columns)
     else:
-        index = _against_table(table, second.table, places, matching.outputs, deadline)
+        index = _against_table(table, second.table, places, matching.outputs)
     if index is None:
         return None
     bits = row_bits(index, count)
@@ -41,46 +41,21 @@ def table_difference(
 def _against_rows(table: TruthTable, rows: Iterator[Stretch]) -> int | None:
     for start, count, columns in rows:
         for output, column in enumerate(columns):
-            ones, open_rows = _masks(table, output, start, count)
+            ones, open_rows = table.masks(output, start, count)
             if wrong := (ones ^ column) & ~open_rows:
                 return start + lowest_bit(wrong)
     return None
 
 
 def _against_table(
-    table: TruthTable,
-    other: TruthTable,
-    places: Sequence[int],
-    partners: Sequence[int],
-    deadline: Deadline,
+    table: TruthTable, other: TruthTable, places: Sequence[int], partners: Sequence[int]
 ) -> int | None:
+    if list(places) != sorted(places):
+        order = sorted(range(len(places)), key=places.__getitem__)
+        other = over_inputs(other, [other.inputs[position] for position in order])
     for output, partner in enumerate(partners):
-        ones, open_rows = _masks(table, output, 0, len(table))
-        theirs = _masks(other, partner, 0, len(other))
-        their_ones, their_open_rows = (_reordered(mask, places, deadline) for mask in theirs)
+        ones, open_rows = table.masks(output, 0, len(table))
+        their_ones, their_open_rows = other.masks(partner, 0, len(table))
         if wrong := (ones ^ their_ones) & ~(open_rows | their_open_rows):
             return lowest_bit(wrong)
     return None
-
-
-def _masks(table: TruthTable, output: int, start: int, rows: int) -> tuple[int, int]:
-    """The ones and the don't-cares of a stretch of one output, without copying the rest."""
-    octets = slice(start // 8, -(-(start + rows) // 8))
-    ones = table._ones[output][octets]
-    open_rows = b"" if table._dont_cares is None else table._dont_cares[output][octets]
-    return int.from_bytes(ones, "little"), int.from_bytes(open_rows, "little")
-
-
-def _reordered(column: int, places: Sequence[int], deadline: Deadline) -> int:
-    """A table's column after each input i has moved to position `places[i]`."""
-    places, count = list(places), len(places)
-    for here in range(count):
-        while column and (there := places[here]) != here:
-            deadline.check()
-            # Exchange each row in which the two inputs read 0, 1 with the one that reads 1, 0.
-            distance = (1 << count - 1 - here) - (1 << count - 1 - there)
-            rows = input_mask(there, count) & ~input_mask(here, count)
-            changed = (column ^ column >> distance) & rows
-            column ^= changed | changed << distance
-            places[here], places[there] = places[there], there
-    return column

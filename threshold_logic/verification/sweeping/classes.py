@@ -17,6 +17,8 @@ from .graph import Words, compacted, empty_table, nodes_of, sources_read
 from .patterns import Patterns
 from .signatures import WORDS, group_classes, simulate_batch, split_classes
 
+_PER_BATCH, _PER_NODE = 300, 0.04  # the work of simulating, for `Deadline.spend`
+
 
 class RowFound(Exception):
     """Not a failure: the search is over, since `row` tells the two sides apart."""
@@ -33,10 +35,8 @@ class Classes:
     right: Sequence[int]
 
     def __init__(self, miter: Miter, deadline: Deadline) -> None:
-        self.nodes, self.pairs = (
-            nodes_of(miter.network),
-            np.array(miter.pairs, np.int32).reshape(-1, 2),
-        )
+        self.nodes = nodes_of(miter.network)
+        self.pairs = np.array(miter.pairs, np.int32).reshape(-1, 2)
         self.source_count, self._deadline = miter.network.source_count, deadline
         self.second = miter.second
         self._patterns = Patterns(self.source_count)
@@ -83,6 +83,7 @@ class Classes:
 
     def _simulate(self, batch: Words) -> int:
         self._deadline.check()
+        self._deadline.spend(_PER_BATCH + _PER_NODE * len(self.nodes) + self.source_count)
         self._values[1 : self.source_count + 1] = batch
         simulate_batch(self.nodes, self._values)
         self._look_for_difference()

@@ -1,21 +1,24 @@
-"""Sweeping, the solver alone and decision diagrams take turns, until one settles the miter.
+"""Sweeping, the solver alone, decision diagrams and random rows take turns on a miter.
 
 Each is hopeless on something that another finds easy. Each is a generator that yields after a
-piece of work, and the next turn goes to the one that has used the least of its share of time.
+piece of work, and the next turn goes to the one that has used the least of its share. Work is
+counted from steps, never timed, so that the counterexample does not depend on the machine's load.
 """
 
 from __future__ import annotations
 
 import itertools
-import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from threshold_logic.core.table import word_count
+from threshold_logic.simulation import NetworkSimulator
 
 from ..deadline import Deadline
-from ..exhaustive import first_row
+from ..exhaustive import first_row, lowest_bit, words_at_once
 from ..miter import Miter
 from ..solver import Solver
 from .canonical import compare_outputs
@@ -24,12 +27,16 @@ from .cuts import MOST_INNER, MOST_LEAVES
 from .graph import miter_over
 from .sweeper import Effort, Sweeper, sweep_light_edits
 
-_HEAD_START = 30e-6  # seconds per node, in which sweeping alone settles most miters
+# Work is in the units of `Deadline.spend`.
+_HEAD_START = 30  # per node, in which sweeping alone settles most miters
+_RANDOM_ROWS_DELAY = 200_000  # they need the kernel, which may have to be compiled
+_NEXT_FORM_DELAY = 1_500_000  # each is dearer to make than the last
+_NODE_WORDS_A_UNIT = 20_000
 # Of decision diagrams, at about 24 bytes a step.
 _FIRST_STEPS, _LATER_STEPS = 1 << 16, (1 << 18, 1 << 21, 15 << 20)
+_MOST_SWEPT_GROWTH = 3  # of another form over the first
 _MOST_CHEAP_INPUTS = 21  # every row of these takes no longer than a sweep
-_NODE_WORDS_A_SECOND = 2e10
-_PATIENCE = 4  # simulate every row once that takes this many times as long as the work so far
+_PATIENCE = 4  # simulate every row once that takes this many times the work so far
 
 
 @dataclass
@@ -37,39 +44,61 @@ class _Method:
     work: Iterator[None]
     share: float
     used: float = 0.0
+    pause: float = 0.0  # after each turn, in which only the others work
 
 
 def settle(
-    miter: Miter, deadline: Deadline, unfolded: Callable[[], Miter | None]
+    miter: Miter, deadline: Deadline, other_forms: Iterable[Miter | None]
 ) -> list[int] | None:
     """A row on which some pair differs, or `None` once all pairs are proved equal."""
     try:
         classes = Classes(miter, deadline)
         compare_outputs(classes, min(32 * len(classes.nodes), _FIRST_STEPS))
         if not classes.settled:
-            classes.explore(most_batches=2, least_splits=0)
-            sweep_light_edits(classes, deadline)
-            _take_turns(classes, deadline, unfolded)
+            _sweep_lightly(classes, deadline)
+            _take_turns(miter, classes, deadline, other_forms)
     except RowFound as found:
         return found.row
     return None
 
 
-def _take_turns(classes: Classes, deadline: Deadline, unfolded: Callable[[], Miter | None]) -> None:
+def _take_turns(
+    miter: Miter, classes: Classes, deadline: Deadline, other_forms: Iterable[Miter | None]
+) -> None:
+    def add_form(other: Miter | None) -> None:
+        if other is not None:
+            forms.append(form := Classes(other, deadline))
+            methods.append(_Method(_diagrams(form, deadline), 0.25))
+            if len(other.network) <= _MOST_SWEPT_GROWTH * len(miter.network):
+                _sweep_lightly(form, deadline)
+                methods.append(_sweeping(form, deadline))
+
+    forms = [classes]
     methods = [
-        _Method(_sweeps(classes, deadline), 1, used=-_HEAD_START * len(classes.nodes)),
+        _sweeping(classes, deadline),
         _Method(_solver_alone(classes, deadline), 1),
-        _Method(_diagrams(classes, deadline, unfolded), 0.5),
+        _Method(_diagrams(classes, deadline), 0.25),
+        _Method(map(add_form, other_forms), 1, pause=_NEXT_FORM_DELAY),
+        _Method(_random_rows(miter, deadline), 0.25, _RANDOM_ROWS_DELAY),
     ]
-    first_turn = time.thread_time()
-    while not classes.settled:
+    while not any(form.settled for form in forms):
         deadline.check()
-        started, method = time.thread_time(), min(methods, key=lambda method: method.used)
-        if _can_afford_every_row(classes, started - first_turn):
-            _simulate_every_row(classes, deadline)
+        started, method = deadline.spent, min(methods, key=lambda method: method.used)
+        smallest = min(forms, key=lambda form: len(form.nodes))
+        if _can_afford_every_row(smallest, deadline.spent):
+            _simulate_every_row(smallest, deadline)
         elif next(method.work, StopIteration):
             methods.remove(method)
-        method.used += (time.thread_time() - started) / method.share
+        method.used += (deadline.spent - started) / method.share + method.pause
+
+
+def _sweeping(classes: Classes, deadline: Deadline) -> _Method:
+    return _Method(_sweeps(classes, deadline), 1, -_HEAD_START * len(classes.nodes))
+
+
+def _sweep_lightly(classes: Classes, deadline: Deadline) -> None:
+    classes.explore(most_batches=2, least_splits=0)
+    sweep_light_edits(classes, deadline)
 
 
 def _sweeps(classes: Classes, deadline: Deadline) -> Iterator[None]:
@@ -96,29 +125,31 @@ def _solver_alone(classes: Classes, deadline: Deadline) -> Iterator[None]:
             yield
 
 
-def _diagrams(
-    classes: Classes, deadline: Deadline, unfolded: Callable[[], Miter | None]
-) -> Iterator[None]:
-    def forms() -> Iterator[Classes]:
-        yield classes
-        if (miter := unfolded()) is not None:
-            yield Classes(miter, deadline)
-
-    # The second form is dear to make, so it is made only when its first turn comes.
-    for steps, each_form in zip(
-        _LATER_STEPS, itertools.tee(forms(), len(_LATER_STEPS)), strict=True
-    ):
-        for form in each_form:
-            for deep_first in True, False:
-                compare_outputs(form, steps, deep_first)
-                if form.settled:
-                    classes.mark_proved()
-                yield
+def _diagrams(classes: Classes, deadline: Deadline) -> Iterator[None]:
+    for steps, deep_first in itertools.product(_LATER_STEPS, (True, False)):
+        compare_outputs(classes, steps, deep_first)
+        deadline.spend(steps / 6)
+        yield
 
 
-def _can_afford_every_row(classes: Classes, seconds_spent: float) -> bool:
+def _random_rows(miter: Miter, deadline: Deadline) -> Iterator[None]:
+    """Millions of uniform rows a second, for differences too rare for the sweep's few."""
+    network, generator = miter.network, np.random.default_rng(0).bit_generator
+    simulator = NetworkSimulator(network, [miter.target()])
+    words = words_at_once(network, network.source_count)
+    while True:
+        batch = generator.random_raw((network.source_count, words))
+        (differing,) = simulator.run(batch, threads=1)
+        if differing.any():
+            word = (differing != 0).argmax()
+            raise RowFound((batch[:, word] >> lowest_bit(int(differing[word])) & 1).tolist())
+        deadline.spend(len(network) * words / _NODE_WORDS_A_UNIT + batch.size / 300)
+        yield
+
+
+def _can_afford_every_row(classes: Classes, spent: float) -> bool:
     inputs = len(classes.sources_read)
-    affordable = _PATIENCE * seconds_spent * _NODE_WORDS_A_SECOND
+    affordable = _PATIENCE * spent * _NODE_WORDS_A_UNIT
     return inputs <= _MOST_CHEAP_INPUTS or len(classes.nodes) * word_count(inputs) <= affordable
 
 

@@ -16,6 +16,7 @@ from .signatures import WORDS
 
 _ROWS_A_STEP = 1 << 22
 _LIGHT_STEP = 1024
+_PER_STRETCH, _PER_INNER_NODE = 20, 0.1  # the work of cuts, for `Deadline.spend`
 _LARGE_MITER = 20_000  # nodes; from here it pays to simulate counterexamples in batches
 # A solver that holds much that is no longer asked about wastes its decisions there.
 _QUESTIONS_A_SOLVER, _LARGE_SOLVER = 100, 2000
@@ -39,7 +40,7 @@ def sweep_light_edits(classes: Classes, deadline: Deadline) -> None:
     Where one is a light edit of the other this finishes, and the first's own near-twins are
     never looked into.
     """
-    nodes, sweep = classes.nodes, _stretch_sweeper(classes)
+    nodes, sweep = classes.nodes, _stretch_sweeper(classes, deadline)
     node, _ = sweep(classes.source_count + 1, classes.second, _NO_CUTS)
     effort = _LIGHT
     while node < len(nodes):
@@ -51,10 +52,21 @@ def sweep_light_edits(classes: Classes, deadline: Deadline) -> None:
     classes.compact()
 
 
-def _stretch_sweeper(classes: Classes) -> Callable[[int, int, Effort], tuple[int, int]]:
+def _stretch_sweeper(
+    classes: Classes, deadline: Deadline
+) -> Callable[[int, int, Effort], tuple[int, int]]:
     """`sweep_nodes` from one node to another, with what it keeps from call to call."""
     arrays = classes.nodes, empty_table(classes.nodes), cut_lists(), cut_tables()
-    return lambda start, stop, effort: sweep_nodes(*arrays, start, stop, *effort)
+    visits = classes.nodes["visit"]
+
+    def sweep(start: int, stop: int, effort: Effort) -> tuple[int, int]:
+        before = int(visits[0])
+        result = sweep_nodes(*arrays, start, stop, *effort)
+        searches = int(visits[0]) - before
+        deadline.spend(_PER_STRETCH + searches * effort.inner_nodes * _PER_INNER_NODE)
+        return result
+
+    return sweep
 
 
 class Sweeper:
@@ -77,7 +89,7 @@ class Sweeper:
         yield
 
     def _sweep(self) -> Iterator[None]:
-        size, sweep = len(self._classes.nodes), _stretch_sweeper(self._classes)
+        size, sweep = len(self._classes.nodes), _stretch_sweeper(self._classes, self._deadline)
         node, step = self._classes.source_count + 1, _ROWS_A_STEP >> self._effort.leaves
         while node < size:
             yield
