@@ -33,7 +33,7 @@ def search(circuit: Circuit, starts: Sequence[Netlist], goal: Goal, progress: Pr
     if goal.objective == "depth":
         best = _least_depth(circuit, starts, goal, budget)
         trials = Trials(goal.within(best.depth()), budget)
-        trials.keep(best, best)
+        trials.keep(best)
         return trials.improved()
     trials = Trials(goal, budget)
     for subjects in _subject_groups(circuit, starts, goal, budget):
@@ -41,7 +41,7 @@ def search(circuit: Circuit, starts: Sequence[Netlist], goal: Goal, progress: Pr
         if trials.is_in_time():
             return trials.improved()
     best = _least_depth(circuit, starts, goal._replace(objective="depth"), budget)
-    if not trials.keep(best, best).rank[0]:
+    if not trials.keep(best).rank[0]:
         trials.polish(best)
     return trials.improved() if trials.is_in_time() else trials.best.netlist
 
@@ -120,7 +120,7 @@ def _climb(ladders: list[_Ladder], trials: Trials, budget: Budget) -> None:
         ladder = min(ladders, key=lambda ladder: ladder.promise)
         if trials.is_in_time():
             hopeless = ladder.promise > trials.best.netlist.size()
-            if hopeless or budget.passes_left(ladder.latest, 0.7) < TRIAL_PASSES:
+            if hopeless or budget.passes_left(ladder.latest, 0.5) < TRIAL_PASSES:
                 return
         if (cover := next(ladder.rungs, None)) is None:
             ladders.remove(ladder)
