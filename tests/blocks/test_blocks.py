@@ -180,6 +180,8 @@ def test_include_by_bus():
         (lambda: blocks.adder(4, max_weight=2), InputError, r"optimize\(block, max_weight=2\)"),
         (lambda: blocks.at_least(5, 3), InputError, "k is 5, but there are only 3 inputs"),
         (lambda: blocks.symmetric(2, 3), InputTypeError, "a collection of whole numbers"),
+        (lambda: blocks.symmetric([0, 1, 1, 0], 3), InputError, "counts repeats a number"),
+        (lambda: blocks.adder(4, carry_in="no"), InputError, "carry_in must be 0 or 1"),
         (lambda: blocks.comparator(4, "=="), InputError, "use equality"),
         (lambda: blocks.decoder(10**12), LimitError, "over 20,000,000 wires"),
         (lambda: blocks.multiplier(10**5), LimitError, "over 20,000,000 wires"),

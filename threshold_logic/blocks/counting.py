@@ -91,7 +91,12 @@ def symmetric(counts: Iterable[int], n: int, *, max_weight: int | None = None) -
     sums, bits = _counter(n, "gates", max_weight)
     if isinstance(counts, str) or not isinstance(counts, Iterable):
         raise InputTypeError("counts must be a collection of whole numbers, such as {0, 3}")
-    chosen = {_checked_ones(count, len(bits), "a count") for count in counts}
+    listed = [_checked_ones(count, len(bits), "a count") for count in counts]
+    if len(chosen := set(listed)) < len(listed):
+        raise InputError(
+            "counts repeats a number. List each number of ones for which y is 1 once, such as "
+            "{1, 2}, not y's value for each number"
+        )
     changes = changes_of([count in chosen for count in range(len(bits) + 1)])
     check_wires(len(changes) // 2 * min(len(bits), max_weight or n), "Give a smaller max_weight")
     if sums.style.holds(len(bits) + 1, len(bits)):

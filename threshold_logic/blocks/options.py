@@ -45,15 +45,14 @@ def check_wires(wires: int, remedy: str = "Use fewer bits") -> None:
         )
 
 
-def columns_per_gate(sums: Sums, bits: int) -> int:
-    """How many columns of a number one gate weighs at most."""
+def check_weight_bits(sums: Sums, bits: int) -> None:
+    """Refuse numbers so wide that one gate's weights would fill the memory."""
     columns = min(bits, sums.style.most_digits or bits)
     if columns > MAX_FREE_WEIGHT_BITS:
         raise LimitError(
             f"the block would have weights of {columns:,} bits; the limit is "
             f"{MAX_FREE_WEIGHT_BITS:,}. Give a max_weight, such as 255."
         )
-    return columns
 
 
 def input_bus(sums: Sums, name: str, width: int) -> list[int]:

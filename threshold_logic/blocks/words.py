@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from types import EllipsisType
 from typing import Literal
 
 from threshold_logic.core import Circuit, InputError
 from threshold_logic.core.draft import FALSE, TRUE
-from threshold_logic.core.ports import checked_count
+from threshold_logic.core.ports import checked_bit, checked_count
 from threshold_logic.core.text import clipped
 
 from .carries import CarryChain
@@ -16,8 +15,8 @@ from .digits import Sums
 from .intervals import one_in_each
 from .options import (
     Objective,
+    check_weight_bits,
     check_wires,
-    columns_per_gate,
     finish,
     input_bus,
     new_sums,
@@ -50,8 +49,8 @@ def adder(
     cout = [a[0] + b[0] + cin > 1]
     sum[0] = [a[0] + b[0] + cin - 2*cout > 0]
     """
-    sums, a, b = _operands(n, max_weight, objective)
-    carry = sums.draft.input("cin") if carry_in else FALSE
+    sums, a, b = _summands(n, max_weight, objective)
+    carry = sums.draft.input("cin") if checked_bit(carry_in, "carry_in") else FALSE
     chain = _chain(sums, a, b, carry, lookahead)
     output_bus(sums, "sum", chain.digits())
     return finish(sums, cout=chain.into(len(a)))
@@ -72,8 +71,8 @@ def subtractor(
     >>> subtractor(2)(1, 0, 0, 1)  # 1 - 2
     (1, 1, 1)
     """
-    sums, a, b = _operands(n, max_weight, objective)
-    carry = sums.draft.input("bin") ^ 1 if borrow_in else TRUE
+    sums, a, b = _summands(n, max_weight, objective)
+    carry = sums.draft.input("bin") ^ 1 if checked_bit(borrow_in, "borrow_in") else TRUE
     chain = _chain(sums, a, _inverted(b), carry, lookahead)
     output_bus(sums, "difference", chain.digits())
     return finish(sums, bout=chain.into(len(a)) ^ 1)
@@ -150,21 +149,27 @@ def multiplier(
     return finish(sums)
 
 
-def _operands(
-    n: int, max_weight: int | None, objective: Objective | EllipsisType = ...
-) -> tuple[Sums, list[int], list[int]]:
-    """The inputs of a block with one output, or with `objective`, of one with a gate per digit."""
+def _operands(n: int, max_weight: int | None) -> tuple[Sums, list[int], list[int]]:
     n, sums = checked_count(n, "n", 1), new_sums(max_weight)
-    columns = columns_per_gate(sums, n)
+    check_weight_bits(sums, n)
     check_wires(8 * n)
-    if objective is not ...:
-        check_wires(3 * n * columns, "Give a smaller max_weight")
-        sums.style = sums.style._replace(run=1 if wants_depth(objective) else None)
     return sums, input_bus(sums, "a", n), input_bus(sums, "b", n)
 
 
+def _summands(
+    n: int, max_weight: int | None, objective: Objective
+) -> tuple[Sums, list[int], list[int]]:
+    """The operands of a block with a gate for each digit, which reads all of its carry block."""
+    n, digits = checked_count(n, "n", 1), new_sums(max_weight).style.most_digits
+    check_wires(3 * n * min(n, digits or n), "Give a smaller max_weight, or use fewer bits")
+    sums, a, b = _operands(n, max_weight)
+    sums.style = sums.style._replace(run=1 if wants_depth(objective) else None)
+    return sums, a, b
+
+
 def _chain(sums: Sums, a: list[int], b: list[int], carry: int, lookahead: bool) -> CarryChain:
-    return CarryChain(sums, list(zip(a, b, strict=True)), carry, len(a) if lookahead else 0)
+    levels = len(a) * checked_bit(lookahead, "lookahead")
+    return CarryChain(sums, list(zip(a, b, strict=True)), carry, levels)
 
 
 def _inverted(bits: list[int]) -> list[int]:
