@@ -18,10 +18,9 @@ from threshold_logic.lowering import FALSE, LogicNetwork
 from threshold_logic.verification import search, solver
 from threshold_logic.verification.deadline import Deadline
 from threshold_logic.verification.miter import Miter
-from threshold_logic.verification.sweeping import patterns, portfolio, sweeper
-from threshold_logic.verification.sweeping.classes import Classes
+from threshold_logic.verification.sweeping import classes, patterns, portfolio, sweeper
 
-METHODS = ["_sweeps", "_solver_alone", "_diagrams"]
+METHODS = ["_sweeps", "_solver_alone", "_diagrams", "_separate_diagrams"]
 
 
 def zeros(self):
@@ -33,7 +32,7 @@ def only(method, blind=True):
     """Leave one method on. Blind simulation proposes every pair, so that it must do the work."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "is_tiny", lambda _: False)
-        patch.setattr(search, "_MOST_SAMPLED_NODES", 0)
+        patch.setattr(search, "sampled_row", lambda *_: None)
         patch.setattr(portfolio, "_random_rows", lambda *_: iter(()))
         plain_conflicts = math.inf if method == "small" else 0
         patch.setattr(search, "_conflicts_before_sweeping", lambda *_: plain_conflicts)
@@ -45,6 +44,7 @@ def only(method, blind=True):
         if method != "_sweeps":
             patch.setattr(portfolio, "sweep_light_edits", lambda *_: None)
         if blind:
+            patch.setattr(classes, "sample_columns", lambda sources: [0] * sources)
             patch.setattr(patterns.Patterns, "fresh", zeros)
             patch.setattr(patterns.Patterns, "bred", zeros)
         yield
@@ -92,10 +92,11 @@ def test_a_fault_on_one_row_of_a_wide_cut(seed):
 
 
 def nodes_merged_by_cuts(network, literal, partner):
-    classes = Classes(Miter(network, [(literal, partner)]), Deadline())
-    sweep = sweeper._stretch_sweeper(classes, Deadline())
-    sweep(network.source_count + 1, len(classes.nodes), sweeper.Effort(12, 20, 200, conflicts=0))
-    return [node for node, alias in enumerate(classes.nodes["alias"]) if alias >> 1 != node]
+    with only("_sweeps"):
+        blind = classes.Classes(Miter(network, [(literal, partner)]), Deadline())
+    sweep = sweeper._stretch_sweeper(blind, Deadline())
+    sweep(network.source_count + 1, len(blind.nodes), sweeper.Effort(12, 20, 200, conflicts=0))
+    return [node for node, alias in enumerate(blind.nodes["alias"]) if alias >> 1 != node]
 
 
 @pytest.mark.parametrize("leaves", range(2, 21))
@@ -174,3 +175,29 @@ def test_the_counterexample_does_not_depend_on_the_clock(monkeypatch):
     for clock in "monotonic", "thread_time", "process_time", "perf_counter":
         monkeypatch.setattr(time, clock, itertools.count(step=100).__next__)
     assert tl.check_equivalence(first, second) == expected
+
+
+def test_outputs_that_each_need_their_own_order():
+    """Comparisons of x with three shufflings of y: no one order keeps all their diagrams small."""
+
+    def comparisons(mirrored):
+        lines = []
+        for seed in range(3):
+            partners = enumerate(random.Random(seed).sample(range(40), 40))
+            terms = [f"(x{i} ^ y{j})" for i, j in partners]
+            lines.append(f"out{seed} = " + " | ".join(terms[::-1] if mirrored else terms))
+        return "; ".join(line + " | x0 & ~x0" * mirrored for line in lines)
+
+    with only("_separate_diagrams"):
+        assert tl.check_equivalence(comparisons(False), comparisons(True))
+
+
+@pytest.mark.parametrize("fixed", [1, 4, 7])
+def test_the_counterexample_is_the_same_before_and_after_numba_loads(fixed, monkeypatch):
+    adder = blocks.adder(64, max_weight=3)
+    faulty, results = with_one_row_flipped(blocks.adder(64, max_weight=7), 3, fixed), []
+    for loaded in False, True:
+        monkeypatch.setattr(search, "_is_sweep_loaded", lambda loaded=loaded: loaded)
+        results.append(tl.check_equivalence(adder, faulty))
+    assert results[0] == results[1]
+    assert results[0].status == "different"

@@ -67,7 +67,7 @@ def test_parities_that_exist_only_inside_their_readers(monkeypatch):
         last = builder.gate({**remainder, last: 1}, 1)
     builder.output("y", last)
     text = " & ".join(f"({'^'.join(group)})" for group in groups)
-    for method in "_solver_alone", "_random_rows":
+    for method in "_solver_alone", "_random_rows", "_separate_diagrams":
         monkeypatch.setattr(portfolio, method, lambda *_: iter(()))
     monkeypatch.setattr(portfolio, "_LATER_STEPS", ())
     assert tl.check_equivalence(builder.build(), text, timeout=120)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from threshold_logic.convert import Function
 from threshold_logic.core import InputError
-from threshold_logic.core.text import counted, name_list, shown
+from threshold_logic.core.ports import check_choice
+from threshold_logic.core.text import counted, name_list
 
 Match: TypeAlias = Literal["name", "position"]
 
@@ -38,8 +39,7 @@ def match_ports(first: Function, second: Function, match: Match = "name") -> Mat
     >>> match_ports(as_function("b"), as_function("a & b"))
     Matching(inputs=('a', 'b'), first=(1,), second=(0, 1), outputs=(0,))
     """
-    if match not in ("name", "position"):
-        raise InputError(f"match must be 'name' or 'position', not {shown(match)}")
+    check_choice("match", match, get_args(Match))
     return Matching(
         *_match_inputs(first, second, match), _match_outputs(first.outputs, second.outputs, match)
     )

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import random
 import sys
 from collections.abc import Iterable
 
-from threshold_logic.lowering import FALSE, LogicNetwork
-from threshold_logic.simulation import NetworkSimulator
+from threshold_logic.lowering import FALSE
 
 from .deadline import Deadline
-from .exhaustive import first_row, is_tiny, lowest_bit
+from .exhaustive import first_row, is_tiny
 from .miter import Miter
+from .sampling import sampled_row
 from .solver import Solver
 
-_MOST_SAMPLED_NODES, _SAMPLED_ROWS = 3000, 1024
 # One call of the solver on a network this small is over sooner than Numba loads.
 _MOST_SMALL_NODES = 400
 _SMALL_CONFLICTS = 3000
@@ -37,11 +35,14 @@ def find_row(
     if is_tiny(network):
         return first_row(network, target, deadline)
 
-    if len(network) <= _MOST_SAMPLED_NODES and (row := _random_row(network, target)):
+    # The sweep starts on the same rows, so the answer is the same whichever of the two tries them.
+    size = len(network) - network.source_count
+    may_save_loading = size <= _MOST_MIDDLING_NODES and not _is_sweep_loaded()
+    if (size <= _MOST_SMALL_NODES or may_save_loading) and (row := sampled_row(network, target)):
         return row
 
     def search() -> list[int] | None:
-        if conflicts := _conflicts_before_sweeping(network, deadline):
+        if conflicts := _conflicts_before_sweeping(size, deadline):
             solver = Solver(network, deadline)
             if (found := solver.solve([target], conflicts)) is not None:
                 return solver.row() if found else None
@@ -52,20 +53,15 @@ def find_row(
     return deadline.in_worker(search)
 
 
-def _random_row(network: LogicNetwork, target: int) -> list[int] | None:
-    """Most differences show on a few random rows, which need neither the solver nor Numba."""
-    generator = random.Random(0)
-    columns = [generator.getrandbits(_SAMPLED_ROWS) for _ in network.sources]
-    (differing,) = NetworkSimulator(network, [target]).run_ints(columns, _SAMPLED_ROWS)
-    return [column >> lowest_bit(differing) & 1 for column in columns] if differing else None
-
-
-def _conflicts_before_sweeping(network: LogicNetwork, deadline: Deadline) -> float:
+def _conflicts_before_sweeping(size: int, deadline: Deadline) -> float:
     """The budget of a plain call of the solver, which may save loading or compiling the sweep."""
-    size = len(network) - network.source_count
     if size <= _MOST_SMALL_NODES:
         return _SMALL_CONFLICTS
-    may_compile = f"{__package__}.sweeping.portfolio" not in sys.modules
-    if may_compile and deadline.seconds_left < _COMPILING_SECONDS and size <= _MOST_MIDDLING_NODES:
+    is_hurried = deadline.seconds_left < _COMPILING_SECONDS and not _is_sweep_loaded()
+    if is_hurried and size <= _MOST_MIDDLING_NODES:
         return _MIDDLING_WORK // size
     return 0
+
+
+def _is_sweep_loaded() -> bool:
+    return f"{__package__}.sweeping.portfolio" in sys.modules

@@ -15,12 +15,13 @@ from .classes import Classes, RowFound
 from .graph import NONE, Nodes, Numbers
 
 
-def compare_outputs(classes: Classes, steps: int, deep_first: bool = True) -> None:
-    """Settle the pairs of outputs, shallowest first, until the steps run out.
+def compare_outputs(classes: Classes, steps: int, deep_first: bool = True, skip: int = 0) -> int:
+    """Settle the pairs of outputs, shallowest first, until the steps run out, and count them.
 
     The order of the variables follows each pair's deeper side, or else its shallower one.
+    The `skip` shallowest pairs are left alone.
     """
-    order = classes.shallowest_first()
+    order = classes.shallowest_first()[skip:]
     values = np.zeros(len(classes.nodes), np.int32)
     store = new_store(classes.source_count, steps)
     pairs = classes.pairs[order]
@@ -31,6 +32,7 @@ def compare_outputs(classes: Classes, steps: int, deep_first: bool = True) -> No
     if settled == NONE:
         raise RowFound(values[1 : classes.source_count + 1].tolist())
     classes.mark_proved(order[:settled])
+    return settled
 
 
 @jit

@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from threshold_logic.lowering import FALSE
 
 from ..deadline import Deadline
+from ..exhaustive import lowest_bit
 from ..miter import Miter
+from ..sampling import sample_columns
 from ..solver import Assignment
 from .graph import Words, compacted, empty_table, nodes_of, sources_read
 from .patterns import Patterns
@@ -41,6 +43,10 @@ class Classes:
         self.second = miter.second
         self._patterns = Patterns(self.source_count)
         self._values = np.zeros((len(self.nodes), WORDS), np.uint64)
+        sample = b"".join(
+            c.to_bytes(8 * WORDS, "little") for c in sample_columns(self.source_count)
+        )
+        self._values[1 : self.source_count + 1].flat = np.frombuffer(sample, "<u8")
         simulate_batch(self.nodes, self._values)
         self.nodes["phase"] = self._values[:, 0] & 1
         self._look_for_difference()
@@ -101,6 +107,7 @@ class Classes:
         inverted = (-((ours ^ theirs) & 1)).astype(np.uint64)[:, None]
         differing = self._values[ours >> 1] ^ self._values[theirs >> 1] ^ inverted
         if differing.any():
-            pair, word = np.argwhere(differing)[0]
-            bit = int(differing[pair, word]).bit_length() - 1
+            rows = np.bitwise_or.reduce(differing)
+            word = (rows != 0).argmax()
+            bit = lowest_bit(int(rows[word]))
             raise RowFound((self._values[1 : self.source_count + 1, word] >> bit & 1).tolist())

@@ -31,9 +31,10 @@ from .sweeper import Effort, Sweeper, sweep_light_edits
 _HEAD_START = 30  # per node, in which sweeping alone settles most miters
 _RANDOM_ROWS_DELAY = 200_000  # they need the kernel, which may have to be compiled
 _NEXT_FORM_DELAY = 1_500_000  # each is dearer to make than the last
-_NODE_WORDS_A_UNIT = 20_000
+_NODE_WORDS_A_UNIT, _STEPS_A_UNIT = 20_000, 6
 # Of decision diagrams, at about 24 bytes a step.
 _FIRST_STEPS, _LATER_STEPS = 1 << 16, (1 << 18, 1 << 21, 15 << 20)
+_SEPARATE_STEPS = 1 << 16, 1 << 19
 _MOST_SWEPT_GROWTH = 3  # of another form over the first
 _MOST_CHEAP_INPUTS = 21  # every row of these takes no longer than a sweep
 _PATIENCE = 4  # simulate every row once that takes this many times the work so far
@@ -68,7 +69,7 @@ def _take_turns(
     def add_form(other: Miter | None) -> None:
         if other is not None:
             forms.append(form := Classes(other, deadline))
-            methods.append(_Method(_diagrams(form, deadline), 0.25))
+            methods.extend(_diagramming(form, deadline))
             if len(other.network) <= _MOST_SWEPT_GROWTH * len(miter.network):
                 _sweep_lightly(form, deadline)
                 methods.append(_sweeping(form, deadline))
@@ -77,7 +78,7 @@ def _take_turns(
     methods = [
         _sweeping(classes, deadline),
         _Method(_solver_alone(classes, deadline), 1),
-        _Method(_diagrams(classes, deadline), 0.25),
+        *_diagramming(classes, deadline),
         _Method(map(add_form, other_forms), 1, pause=_NEXT_FORM_DELAY),
         _Method(_random_rows(miter, deadline), 0.25, _RANDOM_ROWS_DELAY),
     ]
@@ -94,6 +95,10 @@ def _take_turns(
 
 def _sweeping(classes: Classes, deadline: Deadline) -> _Method:
     return _Method(_sweeps(classes, deadline), 1, -_HEAD_START * len(classes.nodes))
+
+
+def _diagramming(classes: Classes, deadline: Deadline) -> list[_Method]:
+    return [_Method(work(classes, deadline), 0.2) for work in (_diagrams, _separate_diagrams)]
 
 
 def _sweep_lightly(classes: Classes, deadline: Deadline) -> None:
@@ -128,8 +133,18 @@ def _solver_alone(classes: Classes, deadline: Deadline) -> Iterator[None]:
 def _diagrams(classes: Classes, deadline: Deadline) -> Iterator[None]:
     for steps, deep_first in itertools.product(_LATER_STEPS, (True, False)):
         compare_outputs(classes, steps, deep_first)
-        deadline.spend(steps / 6)
+        deadline.spend(steps / _STEPS_A_UNIT)
         yield
+
+
+def _separate_diagrams(classes: Classes, deadline: Deadline) -> Iterator[None]:
+    """Start afresh wherever the steps run out: outputs may each need their own order."""
+    for steps, deep_first in itertools.product(_SEPARATE_STEPS, (True, False)):
+        done = 0
+        while done < len(classes.pairs):
+            done += max(1, compare_outputs(classes, steps, deep_first, skip=done))
+            deadline.spend(steps / _STEPS_A_UNIT + len(classes.pairs) / 10)
+            yield
 
 
 def _random_rows(miter: Miter, deadline: Deadline) -> Iterator[None]:
