@@ -140,12 +140,15 @@ def test_convert_keeps_dont_cares_and_cuts_latches_on_request(tmp_path):
     assert convert("seen.csv", "t.pla", "--outputs", "y").exit_code == 0
     assert tl.read_table("t.pla").bits() == "00-1"
     (tmp_path / "q.bench").write_text("INPUT(a)\nOUTPUT(q)\nq = DFF(a)")
+    assert "cannot hold latches; add --combinational" in convert("q.bench", "q.pla").stderr
     assert convert("q.bench", "q.th", "--combinational").exit_code == 0
     assert tl.read("q.th").outputs == ("q", "q_next")
 
 
 def test_convert_to_standard_output():
     assert convert("a & b", "-", "--to", "bench").stdout.endswith("y = AND(a, b)\n")
+    assert "as in --to blif" in convert("a & b", "-").stderr
+    assert "give /dev/stdin" in convert("-", "a.v", "--from", "blif").stderr
 
 
 def test_convert_reports_the_place_and_keeps_the_target(tmp_path):

@@ -134,6 +134,17 @@ def test_a_plain_graph_has_its_unread_gates_as_outputs():
     assert (circuit.inputs, circuit.outputs, columns(circuit)) == (("a", "b"), ("y",), ["0010"])
 
 
+def test_a_plain_graph_may_order_its_inputs_and_name_a_latch_by_id():
+    graph = plain_graph()
+    nx.set_node_attributes(graph, {"a": 1, "b": 0}, "position")
+    graph.add_node("n7", threshold=0, label="step")
+    graph.add_node("q", next="n7")
+    graph.add_edge("a", "n7", weight=1)
+    circuit = read_text("graphml", saved_by_networkx(graph))
+    assert (circuit.inputs, circuit.outputs) == (("b", "a"), ("y",))
+    assert circuit.latches == (("q", "step", None),)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -1,5 +1,9 @@
 """AIGER, BENCH, BLIF and .th: what they mean, and what their mistakes are called."""
 
+import random
+from functools import reduce
+from operator import and_, or_, xor
+
 import pytest
 
 import threshold_logic as tl
@@ -28,6 +32,9 @@ TH = "comment\n.model m\n.input a b\n.output y\n"
         ("th", TH + ".threshold a b CONST1 y\n1 1 -1 1\n.end", "0001"),
         ("th", TH + ".threshold a b y\n0.1 0.2 0.3", "0001"),
         ("th", ".input a b\n.output y\n.threshold a b y\n1 1 1", "0111"),
+        ("th", TH + ".threshold a b y\n8 8 1\n", "0111"),
+        ("aag", "aag 3 2 0 1 1\n2\n4\n6\n6 2 5", "0010"),
+        ("aag", "aag 11 2 0 1 1\n2\n20\n22\n22 20 2\nc\n", "0001"),
         ("aag", "aag 9 2 0 0 1 1\n8\n2\n19\n18 8 3\n", "1101"),
         ("aig", b"aig 3 2 0 1 1\n6\n\x01\x03c\n\xff", "0010"),
     ],
@@ -51,6 +58,20 @@ def test_a_plain_and_or_or_is_one_gate_however_it_is_spelled(rows, gate):
     assert str(read_text("blif", f"{BLIF}.names a b c y\n{rows}")) == f"y = [{gate}]"
 
 
+@pytest.mark.parametrize("width", [2, 3, 9])
+def test_repeated_kinds_of_gate_with_constants_inversions_and_repeats(width):
+    rng, nets = random.Random(width), {"a": 0x0F, "b": 0x33, "c": 0x55, "k": 0xFF}
+    text = "INPUT(a)\nINPUT(b)\nINPUT(c)\nk = vdd\n"
+    for index in range(300):
+        operands = rng.choices([*"abck", *list(nets)[-12:]], k=width)
+        kind, join = rng.choice([("AND", and_), ("OR", or_), ("XOR", xor)])
+        value = reduce(join, map(nets.get, operands))
+        nets |= {f"g{index}": value, f"n{index}": value ^ 0xFF}
+        text += f"OUTPUT(g{index})\ng{index} = {kind}({', '.join(operands)})\n"
+        text += f"n{index} = NOT(g{index})\n"
+    assert columns(read_text("bench", text)) == [f"{nets[f'g{i}']:08b}" for i in range(300)]
+
+
 def test_a_wide_cover_is_not_tabulated():
     names = " ".join(f"x{i}" for i in range(600))
     rows = f"{'1' * 600} 1\n{'0' * 600} 1"
@@ -70,6 +91,7 @@ def test_a_long_chain_listed_backwards():
     [
         ("bench", "INPUT(a)\nOUTPUT(p)\np = DFF0(a)\nq = DFF1(p)\nr = dff(q)"),
         ("blif", ".inputs a\n.outputs p\n.latch a p 0\n.latch p q re NIL 1\n.latch q r 2"),
+        ("blif", ".inputs a\n.outputs p\n.latch a p re k 0\n.latch p q re NIL 1\n.latch q r"),
         ("aag", "aag 4 1 3 1 0\n2\n4 2\n6 4 1\n8 6 8\n4\ni0 a\nl0 p\nl1 q\nl2 r\n"),
         ("aig", "aig 4 1 3 1 0\n2\n4 1\n6 8\n4\ni0 a\nl0 p\nl1 q\nl2 r\n"),
     ],
@@ -128,6 +150,10 @@ MISTAKES = [
     ("bench", BENCH + "y = OR(p)\np = NOT(r)\nq = OR(p)\nr = OR(q)", "6: there is a combinational"
      " loop through p, q, r"),
     ("bench", BENCH + "p = BUFF(typo)\nq = BUFF(p)\ny = NOT(q)", "5: nothing drives net 'typo'"),
+    ("bench", BENCH + "p = OR(a)\n" * 2 + "y = OR(b)", "6: net 'p' has two drivers: it is already"
+     " driven on line 5"),
+    ("bench", BENCH + "y = DFF(a)\ny = OR(b)", "6: net 'y' has two drivers"),
+    ("bench", BENCH + "".join(f"n{i} = OR(a)\n" for i in range(600)) + "y = OR(z)", "605: nothing"),
     ("bench", b"INPUT(a)\n# caf\xe9", "2: the file is not UTF-8 text"),
     ("blif", BLIF + ".names a b y\n111 1", "5: row has 3 columns but 'y' has 2 inputs"),
     ("blif", BLIF + ".names a b y\n1x 1", "5: a row holds 0, 1 and -, not '1x'"),
@@ -138,10 +164,15 @@ MISTAKES = [
     ("blif", BLIF + ".gate nand2 a=a b=b O=y", "4: '.gate' is not supported"),
     ("blif", BLIF + ".end\n.names a y\n1 1", "5: '.names' comes after .end"),
     ("blif", BLIF + ".latch a y 7", "4: write a latch as"),
+    ("blif", BLIF + ".latch a y re 1", "4: write a latch as"),
+    ("bench", BENCH + "y = OR(a)\ndead = BUFF(typo)", "6: nothing drives net 'typo'"),
+    ("th", "# note\n.outptu z\n" + TH, "2: cannot read '.outptu'"),
     ("blif", BLIF + ".latch a y ah b 0", "4: latch type 'ah' is not supported"),
     ("blif", BLIF + ".latch a y re b\n.latch a z re c", "5: latch 'z' has a second clock or edge"),
     ("blif", BLIF + ".latch a y re b\n.latch a z fe b", "5: latch 'z' has a second clock or edge"),
     ("blif", BLIF + ".latch a y re g\n.names b c g\n11 1", "4: latch 'y' has a clock that is no"),
+    ("blif", BLIF + ".clock k m\n.subckt s c=k o=y\n.subckt s c=m\n.model s\n.inputs c\n.outputs o"
+     "\n.latch o o re c", "10: latch 's_2.o' has a second clock"),
     ("blif", BLIF + ".subckt s p=a", "4: 's' is used but not defined"),
     ("blif", BLIF + ".subckt s p\n.model s", "4: write .subckt model formal=actual"),
     ("blif", BLIF + ".subckt s p=a\n.model s\n.inputs q", "4: 's' has no port 'p'; its ports are"),
@@ -151,6 +182,8 @@ MISTAKES = [
     ("th", TH + ".threshold a b y", "5: gate 'y' needs a line of 2 weights and then its threshold"),
     ("th", TH + ".threshold a b y\n1 1", "6: gate 'y' needs a line of 2 weights"),
     ("th", TH + ".threshold a b y\n1 nan 1", "6: a weight or threshold must be finite"),
+    ("th", TH + ".threshold a b y\n8 8 1", "6: the file may be cut off inside its last number"),
+    ("aag", "aag 11 2 0 1 1\n2\n20\n22\n22 3 2", "5: the file may be cut off inside its last"),
     ("th", TH + "1 1", "5: cannot read '1'"),
     ("aag", "", "1: an AIGER file starts with 'aag M I L O A'"),
     ("aag", "aag 1 1 0 0 0 0 1\n2\n2\n", "1: invariant constraints are not supported"),

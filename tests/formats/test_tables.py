@@ -151,6 +151,16 @@ def test_columns_in_any_order_and_rows_left_out():
     ("text", "options", "message"),
     [
         ("y,a,b\n0,0,0\n0,0,1\n0,1,0\n1,1,1", {}, "cannot tell the inputs from the outputs"),
+        (
+            "y,a,b\n0,0,0\n1,0,1\n1,1,0\n0,1,1",
+            {},
+            "the columns that count through the rows are not",
+        ),
+        (
+            "b,y,a\n1,0,1\n0,1,1\n1,1,0\n0,0,0",
+            {},
+            "the columns that count through the rows are not",
+        ),
         (CLEAN[:-6], {}, "cannot tell the inputs from the outputs"),
         ("a,y\n", {}, "there are no rows under the header"),
         (CLEAN, {"inputs": "a b y"}, "no column is left to be an output"),
@@ -159,6 +169,15 @@ def test_columns_in_any_order_and_rows_left_out():
 )
 def test_table_mistake(text, options, message):
     assert message in refusal("csv", text, tl.read_table, **options)
+
+
+def test_an_output_may_repeat_an_input_and_rows_may_be_shuffled():
+    for text in ("a,b,y\n0,0,0\n0,1,0\n1,0,1\n1,1,1", "a,b,y\n1,1,1\n0,0,0\n0,1,0\n1,0,1"):
+        assert read_text("csv", text, tl.read_table) == tl.TruthTable.from_bits("0011", "a b")
+
+
+def test_only_a_pla_output_may_be_4():
+    assert refusal("pla", ".i 2\n.o 1\n14 1").endswith("not '4'")
 
 
 def test_any_function_is_written_as_its_table(tmp_path):

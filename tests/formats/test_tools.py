@@ -29,6 +29,8 @@ def random_circuit(seed, latches=0, weights=WEIGHTS):
         builder.set_next(state, ~signal)
     for name, signal in {"zero": 0, "one": 1, "copy": inputs[0], "again": signals[-1]}.items():
         builder.output(name, signal)
+    if latches:
+        builder.output("q1", states[1])
     return builder.build()
 
 
@@ -40,6 +42,8 @@ def as_minterms(circuit):
     lines.append(" ".join([".outputs", *circuit.outputs]))
     lines += [f".latch {state}_next {state} {initial}" for state, _, initial in circuit.latches]
     for name, bits in zip(cut.outputs, columns(circuit), strict=True):
+        if name in states:
+            continue
         rows = [f"{row:0{len(sources)}b} 1" for row, bit in enumerate(bits) if bit == "1"]
         lines += [" ".join([".names", *(sources if rows else ()), name]), *rows]
     return "\n".join([*lines, ".end\n"])

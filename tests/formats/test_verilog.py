@@ -94,6 +94,34 @@ def test_plain_flip_flops_lose_their_clock():
     }  # fmt: skip
 
 
+def test_x_is_no_start_value():
+    text = """module m(input clk, input [2:0] d, output reg [2:0] q = 3'b1x0);
+      reg r = 1'hx; always @(posedge clk) begin q <= d; r <= r; end endmodule"""
+    assert [latch.initial for latch in read_text("v", text).latches] == [0, None, 1, None]
+
+
+def test_a_latch_that_is_an_output_keeps_its_name():
+    circuit = read_text("blif", ".inputs a\n.outputs p q\n.latch a p 1\n.latch p r\n.latch r q 0")
+    assert "output reg p = 1'b1," in written(circuit, "v").decode()
+    assert read_text("v", written(circuit, "v")) == circuit
+
+
+PLAIN_GATES = (
+    "  nand g1 (p, a, b, c);\nnot(q,p);\n\txnor g3(r, q, a, c) ;\n"
+    "buf g4 (s, r);\nnor (t, s, b);\nor g6 (y, t, q);\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("declaration", "net"), [("", "s"), ("wire [1:0] v;", "v[01]"), ("wire [0:0] v;", "v")]
+)
+def test_lines_of_gates_mean_what_they_do_on_one_line(declaration, net):
+    lines = declaration + "\n" + PLAIN_GATES.replace("s,", f"{net},")
+    circuit = read_text("v", module(lines))
+    assert circuit == read_text("v", module(lines.replace("\n", " ")))
+    assert columns(circuit) == ["01001001"]
+
+
 def test_deep_and_long_expressions():
     assert columns(read_text("v", module(f"assign y = {'~(' * 5000}c{')' * 5000};"))) == ["01" * 4]
     chain = "".join(f"{name} & (" for name in "abc" * 1500) + "a" + ")" * 4500
@@ -109,6 +137,11 @@ MISTAKES = [
     (module("always @(*) y = a;"), "2: behavioural code ('always' with more than plain"),
     (module("always @(posedge a) if (b) y <= c;"), "2: behavioural code"),
     (module("always @(posedge a or negedge b) y <= c;"), "2: behavioural code"),
+    (module("reg y; always @(posedge typo) y <= a;"), "2: nothing drives net 'typo'"),
+    (module(PLAIN_GATES + "or (s, a, b);"), "8: net 's' has two drivers: it is already driven on"),
+    (module(PLAIN_GATES + "or (c, a, b);"), "8: net 'c' has two drivers"),
+    (module("always @(posedge a) s <= b;\n" + PLAIN_GATES), "6: net 's' has two drivers"),
+    (module("wire [1:0] s;\n" + PLAIN_GATES), "6: a gate's terminal is one bit"),
     (module("generate"), "2: 'generate' is not supported: only structural Verilog is read"),
     (module("assign y = a + b;"), "2: arithmetic outside < or > is not supported"),
     (module("assign y = a << 1;"), "2: the operator << is not supported"),

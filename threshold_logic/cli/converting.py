@@ -45,10 +45,14 @@ def convert_command(
     The formats follow the suffixes. If anything fails, TARGET is left as it was.
     """
     from ..convert import as_function
-    from ..core import Circuit
+    from ..core import Circuit, InputError
     from ..formats import is_netlist_path, write
     from ..formats.registry import TABLE_FORMATS, as_circuit, as_table, file_bytes, format_of, load
 
+    if target == "-" and not target_format:
+        raise InputError("standard output has no suffix; name the format, as in --to blif")
+    if source == "-" and source_format:
+        raise InputError("- reads an expression; for a netlist, give /dev/stdin as SOURCE")
     kind = format_of(target, target_format)  # refuse a bad target before a long read
     if source_format or top or outputs or (is_netlist_path(source) and os.path.isfile(source)):
         is_csv = format_of(source, source_format) == "csv"
@@ -61,6 +65,8 @@ def convert_command(
         function = load_function(source, inputs=inputs, dialect=dialect)
     if combinational and function.table is None:
         function = as_function(function.circuit.combinational())
+    if kind in (*TABLE_FORMATS, "th") and function.table is None and function.circuit.latches:
+        raise InputError(f".{kind} cannot hold latches; add --combinational to make them ports")
     if target == "-":
         sys.stdout.buffer.writelines(file_bytes(function, kind, "top"))
     else:

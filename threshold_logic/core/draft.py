@@ -6,9 +6,10 @@ constant. Inversions and constants cost no gates: they fold into the weights tha
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import repeat
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress, repeat
+from typing import Any, TypeAlias
 
 from .circuit import Circuit, Structure
 from .collector import collector_paused
@@ -18,6 +19,10 @@ from .gate import Gate
 from .text import name_list
 
 FALSE, TRUE = 0, 1
+_WIDEST_REMEMBERED = 8
+
+# Adds gates to a draft, from its operands' literals and a name; returns the result's literal.
+Operation: TypeAlias = Callable[["Draft", list[int], str | None], int]
 
 
 class Draft:
@@ -38,6 +43,7 @@ class Draft:
         self._outputs: dict[str, int] = {}
         self._kinds: dict[tuple[tuple[Number, ...], Number], Gate] = {}
         self._shared: dict[tuple[Gate, tuple[int, ...]], int] | None = {} if share else None
+        self._remembered: defaultdict[Operation, dict[int, Gate | None]] = defaultdict(dict)
 
     def input(self, name: str) -> int:
         """Add an input and return its literal."""
@@ -120,6 +126,41 @@ class Draft:
         """A multiplexer, as two ANDs and an OR."""
         return self.or_((self.and_((select, then)), self.and_((select ^ 1, otherwise))), name)
 
+    def apply(self, operation: Operation, literals: list[int], name: str | None) -> int:
+        """A quick `operation(self, literals, name)`, which need not share gates or check the name.
+
+        Netlists repeat a few kinds of narrow gate, so the gate that an operation makes of each
+        pattern of inversions is remembered.
+        """
+        if len(literals) > _WIDEST_REMEMBERED:
+            return operation(self, literals, name)
+        nodes, pattern = [], 1
+        for literal in literals:
+            if literal < 2 or literal >> 1 in nodes:  # constants and repeats fold away
+                return operation(self, literals, name)
+            nodes.append(literal >> 1)
+            pattern = 2 * pattern + (literal & 1)
+        gates, fanins, literal = self._gates, tuple(nodes), 2 * len(self._gates)
+        if (gate := self._remembered[operation].get(pattern)) is None:
+            result = operation(self, literals, name)
+            if result == literal == 2 * len(gates) - 2 and self._fanins[-1] == fanins:
+                self._remembered[operation][pattern] = gates[-1]
+            return result
+        gates.append(gate)
+        self._fanins.append(fanins)
+        self._labels.append(name)
+        return literal
+
+    def pair(self, operation: Operation, a: int, b: int, name: str | None) -> int:
+        """`apply` for two operands, which is what most gates have."""
+        gate = self._remembered[operation].get(4 + 2 * (a & 1) + (b & 1))
+        if gate is None or a < 2 or b < 2 or a ^ b < 2:
+            return self.apply(operation, [a, b], name)
+        self._gates.append(gate)
+        self._fanins.append((a >> 1, b >> 1))
+        self._labels.append(name)
+        return 2 * len(self._gates) - 2
+
     def include(self, circuit: Circuit, sources: Sequence[int]) -> list[int]:
         """Copy a circuit's gates, fed by a literal for each of its inputs and states.
 
@@ -144,14 +185,15 @@ class Draft:
             )
         sinks = [*self._outputs.values(), *(self._nexts[n] for n in self._states.values())]
         sources = [*self._inputs.values(), *self._states.values()]
-        kept = self._cone(sinks) if prune else [n for n, gate in enumerate(self._gates) if gate]
+        is_kept: Sequence[object] = self._cone(sinks) if prune else self._gates
+        kept = list(compress(range(len(is_kept)), is_kept))
         numbers = [0] * len(self._gates)
         for number, node in enumerate(sources + kept):
             numbers[node] = number
 
         flipped = self._flippable(sinks)
-        fanins = [self._fanins[node] for node in kept]
-        gates: list[Any] = [self._gates[node] for node in kept]
+        fanins = list(compress(self._fanins, is_kept))
+        gates: list[Any] = list(compress(self._gates, is_kept))
         if flipped:
             for index, node in enumerate(kept):
                 if node in flipped or not flipped.isdisjoint(fanins[index]):
@@ -160,7 +202,7 @@ class Draft:
             (numbers[f[0]], numbers[f[1]]) if len(f) == 2 else tuple([numbers[n] for n in f])
             for f in fanins
         ]
-        labels = [self._labels[node] for node in kept]
+        labels = list(compress(self._labels, is_kept))
         extra: dict[int, int] = {}
         for literal in sinks:
             node = literal >> 1
@@ -202,7 +244,8 @@ class Draft:
             gate = self._kinds[weights, threshold] = Gate(weights, threshold)
         return gate
 
-    def _cone(self, sinks: Sequence[int]) -> list[int]:
+    def _cone(self, sinks: Sequence[int]) -> list[object]:
+        """For each node, whether it is a gate that a sink depends on."""
         needed = bytearray(len(self._gates))
         for literal in sinks:
             needed[literal >> 1] = 1
@@ -210,7 +253,7 @@ class Draft:
             if needed[node]:
                 for fanin in self._fanins[node]:
                     needed[fanin] = 1
-        return [node for node, gate in enumerate(self._gates) if gate and needed[node]]
+        return [gate and is_needed for gate, is_needed in zip(self._gates, needed, strict=True)]
 
     def _flippable(self, sinks: Sequence[int]) -> set[int]:
         """Gates that leave only inverted: negating them saves the inverter.

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from threshold_logic.core import Circuit, ParseError
+from threshold_logic.core.draft import Draft
 from threshold_logic.core.ports import positional_names
 from threshold_logic.core.text import counted
 
@@ -15,12 +16,19 @@ from . import operations
 from .assembler import assemble
 from .files import decoded, not_utf8
 from .names import distinct_names, placeholder_outputs
-from .netlist import FlipFlop, Netlist, check_port_count, check_signal_count, quoted
-from .pairs import PairDraft
+from .netlist import (
+    CUT_IN_A_NUMBER,
+    FlipFlop,
+    Netlist,
+    check_port_count,
+    check_signal_count,
+    quoted,
+)
 
 _SYMBOL = re.compile(rb"[ \t]*([ilob])([0-9]{1,10})[ \t](.+)", re.IGNORECASE)
 _UNSUPPORTED = ("invariant constraints", "justice properties", "fairness constraints")
 _MOST_DIGITS = 40
+_NEWLINE = ord("\n")
 
 Row = tuple[int, list[int]]  # a line's number, and the numbers on it
 
@@ -35,15 +43,15 @@ def parse_aiger(data: bytes, source: str = "<bytes>") -> Circuit:
     if data[:3].lower() == b"aig":
         return _Reader(data, source).read_binary()
     # The comment may be in any encoding, so it is cut off first.
-    text = decoded(re.split(rb"[\r\n]c\r?(?:\n|\Z)", data, maxsplit=1)[0], source)
-    return _Reader(text.encode() + b"\n", source).read_ascii()
+    text = decoded(re.split(rb"(?<=[\r\n])c\r?(?:\n|\Z)", data, maxsplit=1)[0], source)
+    return _Reader(text.encode(), source).read_ascii()
 
 
 class _Reader:
     def __init__(self, data: bytes, source: str) -> None:
         self.data, self.source = data, source
         self.stream = io.BytesIO(data)
-        self.line = 0
+        self.line, self.line_is_whole = 0, True
         self.filled_lines = self._filled_lines()
         self.symbols: dict[tuple[str, int], str] = {}
 
@@ -57,7 +65,7 @@ class _Reader:
         outputs = self._rows(self.outputs + self.bads, "an output", 1, 1)
         operands = self._binary_operands()
         input_names, state_names, output_names = self._read_names()
-        draft = PairDraft()  # which numbers its nodes as the file does
+        draft = Draft()  # which numbers its nodes as the file does
         for name in input_names:
             draft.input(name)
         for name, (line, (following, *reset)) in zip(state_names, latches, strict=True):
@@ -94,6 +102,7 @@ class _Reader:
         return assemble(netlist, named=self._is_named())
 
     def _read_header(self, magic: bytes) -> None:
+        self.is_binary = magic == b"aig"
         word, *numbers = next(self.filled_lines, b"").lower().split() or [b""]
         well_formed = all(number.isdigit() and len(number) <= _MOST_DIGITS for number in numbers)
         if word != magic or not well_formed or not 5 <= len(numbers) <= 9:
@@ -105,7 +114,7 @@ class _Reader:
                 raise self._error(f"{feature} are not supported; remove them or make them outputs")
         signals = max(self.variables, sum(counts[1:6]))
         check_signal_count(signals, "the header", self.source, self.line)
-        listed = sum(counts[2:6]) + (self.inputs if magic == b"aag" else 0)
+        listed = sum(counts[2:6]) + (0 if self.is_binary else self.inputs)
         if 2 * listed > len(self.data) - self.stream.tell() + 1:
             raise self._error(
                 f"the header promises {counted(listed, 'record')}, more than the file can hold; "
@@ -116,6 +125,7 @@ class _Reader:
     def _filled_lines(self) -> Iterator[bytes]:
         for content in self.stream:
             self.line += 1
+            self.line_is_whole = content[-1] == _NEWLINE
             if not content.isspace():
                 yield content
 
@@ -124,7 +134,7 @@ class _Reader:
         highest = 2 * self.variables + 1
         for _ in range(count):
             if not (words := next(self.filled_lines, b"").split()):
-                raise self._error(f"the file is cut off: the header promises {role} more")
+                raise self._error(f"the file is cut off: the header promises {role} here")
             digits = b"".join(words)
             if not (least <= len(words) <= most and digits.isdigit()) or digits[_MOST_DIGITS:]:
                 wanted = counted(most, "number") if least == most else f"{least} or {most} numbers"
@@ -134,6 +144,8 @@ class _Reader:
             if max(numbers) > highest:
                 raise self._error(f"literal {max(numbers)} is past the header's highest, {highest}")
             rows.append((self.line, numbers))
+        if rows and not self.line_is_whole and 0 < 10 * rows[-1][1][-1] <= highest:
+            raise self._error(CUT_IN_A_NUMBER)
         return rows
 
     def _binary_operands(self) -> list[int]:
@@ -179,7 +191,7 @@ class _Reader:
                 raise self._error(
                     "expected a symbol such as 'i0 name', or 'c'; do the header's counts fit?"
                 )
-            if not content.endswith(b"\n"):
+            if not self.line_is_whole and self.is_binary:
                 raise self._error("the file is cut off in its symbol table")
             kind, index = symbol[1].decode().lower(), int(symbol[2])
             if index >= counts[kind] or (kind, index) in self.symbols:

@@ -4,129 +4,129 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from typing import Any
 
 from threshold_logic.core import Circuit, ParseError
+from threshold_logic.core.draft import Draft
 from threshold_logic.core.progress import Progress
 from threshold_logic.core.text import name_list
 
 from .names import distinct_names
 from .netlist import UNKNOWN, Cell, Net, Netlist, Operation, local_name, quoted
 from .operations import buffer, not_
-from .pairs import PairDraft
 
 _CELLS_PER_STEP = 1 << 14
 
 
-def assemble(netlist: Netlist, *, named: bool = True, drop_clock: bool = False) -> Circuit:
-    """Order and check a flat netlist, and build its circuit.
+def assemble(netlist: Netlist, *, named: bool = True, wired_clock: bool = False) -> Circuit:
+    """Order and check a flat netlist, and build its circuit. This uses up the netlist.
 
     Args:
         netlist: The nets and their drivers.
         named: False if the input names are placeholders.
-        drop_clock: Leave out the input that clocks the latches, if it does nothing else.
+        wired_clock: The clock is a net like any other, so something must drive it; and its input
+            is left out if it does nothing else. Otherwise a clock may be just a name.
     """
     assembler = _Assembler(netlist)
     circuit = assembler.build(named)
-    clock = assembler.clock_input()
-    return _without_unused_input(circuit, clock) if drop_clock and clock is not None else circuit
+    clock = assembler.clock_input(wired_clock)
+    return _without_unused_input(circuit, clock) if wired_clock and clock is not None else circuit
 
 
 class _Assembler:
     def __init__(self, netlist: Netlist) -> None:
-        self.netlist, self.draft = netlist, PairDraft()
+        self.netlist, self.draft = netlist, Draft()
+        # Each net's cell gives way to its literal, so that one look-up finds either. A net that
+        # only renames an undriven one gets None.
+        self.nets: dict[Net, Any] = netlist.cells
         self._gathered: dict[Net, list[int]] = {}
         self._dangling: dict[Net, tuple[Net, int | None]] = {}  # to the undriven net and its line
-        self.literals: dict[Net, int] = {}
 
     def build(self, named: bool) -> Circuit:
-        netlist, draft, literals = self.netlist, self.draft, self.literals
+        netlist, draft, nets = self.netlist, self.draft, self.nets
         names = distinct_names([p.name for p in netlist.inputs] + [s.name for s in netlist.latches])
         for name, port in zip(names, netlist.inputs, strict=False):
-            literals[port.net] = draft.input(name)
+            nets[port.net] = draft.input(name)
         for name, latch in zip(names[len(netlist.inputs) :], netlist.latches, strict=True):
-            literals[latch.state] = draft.latch(name, latch.initial)
-        with Progress("Reading", len(netlist.cells)) as progress:
-            cells = iter(netlist.cells.items())
-            for _ in range(0, len(netlist.cells), _CELLS_PER_STEP):
-                self._add_cells(islice(cells, _CELLS_PER_STEP))
+            nets[latch.state] = draft.latch(name, latch.initial)
+        with Progress("Reading", len(nets)) as progress:
+            listed = iter(nets.items())
+            for _ in range(0, len(nets), _CELLS_PER_STEP):
+                self._add_cells(islice(listed, _CELLS_PER_STEP))
                 progress.advance(_CELLS_PER_STEP)
         names = distinct_names([port.name for port in netlist.outputs])
         for name, port in zip(names, netlist.outputs, strict=True):
             draft.output(name, self._literal(port.net, port.line))
         for latch in netlist.latches:
-            draft.set_next(literals[latch.state], self._literal(latch.next, latch.line))
+            draft.set_next(nets[latch.state], self._literal(latch.next, latch.line))
         return draft.build(named=named)
 
-    def _add_cells(self, listed: Iterable[tuple[Net, Cell]]) -> None:
+    def _add_cells(self, listed: Iterable[tuple[Net, Any]]) -> None:
         """Add the cells in the file's order, but each after those that it reads.
 
         Every reader spends its time here, so inverters and pairs are spelled out.
         """
-        cells, draft, literals = self.netlist.cells, self.draft, self.literals
-        find, pair, taken, dangling = literals.get, draft.pair, draft.names, self._dangling
+        nets, pair, taken = self.nets, self.draft.pair, self.draft.names
+        find, longest = nets.get, len(nets)
         path: list[tuple[Net, Cell]] = []  # the cells that wait, each for the next
-        longest = len(cells)
         for net, cell in listed:
-            if net in literals:
-                continue
-            while True:
+            while type(cell) is tuple:
+                # `found` becomes the cell's literal, or else what drives the operand `wanted`.
                 operation, operands, _ = cell
                 if operation is not_:
-                    literal = None if (a := find(wanted := operands[0])) is None else a ^ 1
+                    if type(found := find(wanted := operands[0])) is int:
+                        found ^= 1
                 elif len(operands) != 2:
-                    literal, wanted = self._add_if_ready(net, operation, operands)
-                elif (a := find(wanted := operands[0])) is None or (
-                    b := find(wanted := operands[1])
-                ) is None:
-                    literal = None
-                else:
+                    found, wanted = self._add_if_ready(net, operation, operands)
+                elif (
+                    type(first := (found := find(wanted := operands[0]))) is int
+                    and type(found := find(wanted := operands[1])) is int
+                ):
                     name = net if type(net) is str and net not in taken else None
-                    literal = pair(operation, a, b, name)
-                if literal is not None:
-                    literals[net] = literal
+                    found = pair(operation, first, found, name)
+                if type(found) is int:
+                    nets[net] = found
                     if not path:
                         break
                     net, cell = path.pop()
-                    continue
-                path.append((net, cell))
-                if wanted not in cells or wanted in dangling or len(path) > longest:
-                    self._give_up([step for step, _ in path], wanted)
-                    path.clear()
-                    break
-                net, cell = wanted, cells[wanted]
+                else:
+                    path.append((net, cell))
+                    if found is None or len(path) > longest:
+                        self._give_up(path, wanted)
+                        path.clear()
+                    net, cell = wanted, found
 
     def _add_if_ready(
         self, net: Net, operation: Operation, operands: Sequence[Net]
-    ) -> tuple[int | None, Net]:
-        """Add a cell of any width and return its literal, or else an operand that it waits for."""
+    ) -> tuple[Any, Net]:
+        """Add a cell of any width and return its literal; or else a driver and its operand."""
         # Going on from where it last stopped keeps a wide cell linear.
-        wires, find = self._gathered.pop(net, None) or [], self.literals.get
+        wires, find = self._gathered.pop(net, None) or [], self.nets.get
         for index in range(len(wires), len(operands)):
-            if (literal := find(operands[index])) is None:
+            if type(found := find(operands[index])) is not int:
                 self._gathered[net] = wires
-                return None, operands[index]
-            wires.append(literal)
+                return found, operands[index]
+            wires.append(found)
         name = net if type(net) is str and net not in self.draft.names else None
-        return operation(self.draft, wires, name), None
+        return self.draft.apply(operation, wires, name), None
 
-    def _give_up(self, path: list[Net], undriven: Net) -> None:
-        """Report a path that runs round a loop, or that ends at an undriven net.
-
-        Mere other names for such a net pass, until a gate or a port reads one: Yosys leaves them
-        behind for the bits that it has optimised away.
-        """
-        cells = self.netlist.cells
-        if len(path) > len(cells):
-            raise self._loop(path)
-        if any(cells[net][0] is not buffer for net in path):
-            raise self._undriven(undriven, cells[path[-1]][2])
-        origin = self._dangling.get(undriven, (undriven, cells[path[-1]][2]))
-        self._dangling.update(dict.fromkeys(path, origin))
+    def _give_up(self, path: list[tuple[Net, Cell]], undriven: Net) -> None:
+        """Report a loop or an undriven net, unless the path has only spare aliases."""
+        if len(path) > len(self.nets):
+            raise self._loop([net for net, _ in path])
+        _, (_, _, line) = path[-1]
+        only_aliases = all(operation is buffer for _, (operation, _, _) in path)
+        if not (only_aliases and self.netlist.spare_aliases):
+            raise self._undriven(undriven, line)
+        origin = self._dangling.get(undriven, (undriven, line))
+        for net, _ in path:
+            self.nets[net], self._dangling[net] = None, origin
 
     def _literal(self, net: Net, line: int | None) -> int:
-        if net not in self.literals:
+        literal: int | None = self.nets.get(net)
+        if literal is None:
             raise self._undriven(net, line)
-        return self.literals[net]
+        return literal
 
     def _undriven(self, net: Net, line: int | None) -> ParseError:
         net, line = self._dangling.get(net, (net, line))
@@ -153,10 +153,10 @@ class _Assembler:
         return self.netlist.error(
             f"there is a combinational loop through {name_list(shown, 12)}; "
             "break it with a flip-flop",
-            self.netlist.cells[start][2],
+            self.nets[start][2],
         )
 
-    def clock_input(self) -> int | None:
+    def clock_input(self, wired: bool) -> int | None:
         """Check that all latches tick together; return their clock's place among the inputs."""
         edges: set[tuple[Net, bool]] = set()
         position = None
@@ -164,8 +164,9 @@ class _Assembler:
             if latch.clock is None:
                 continue
             net, rising = latch.clock
-            if (literal := self.literals.get(net)) is None:  # a global clock, only named
-                edges.add((local_name(net), rising))
+            literal = self._literal(net, latch.line) if wired else self.nets.get(net)
+            if literal is None:  # a global clock, only named
+                edges.add((local_name(self._dangling.get(net, (net,))[0]), rising))
             else:
                 position = (literal >> 1) - 1
                 edges.add((position, rising ^ bool(literal & 1)))

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import count, repeat
 
 from threshold_logic.core import Circuit
 from threshold_logic.core.text import counted
@@ -16,8 +15,7 @@ from .boolean import BooleanNets
 from .covers import lookup_table
 from .files import FileLimitError
 from .names import CONTROL, Naming
-from .netlist import Cell, FlipFlop, Netlist, Operation, quoted
-from .statements import line_blocks
+from .netlist import FlipFlop, Netlist, Operation, quoted
 
 MAX_LUT_INPUTS = 16
 
@@ -28,11 +26,6 @@ _GATE = re.compile(
     rf"(?:\(\s*+({_NAME}(?:\s*+,\s*+{_NAME})*+)?+\s*+\))?+"
 )
 _PORT = re.compile(rf"(INPUT|OUTPUT)\s*+\(\s*+({_NAME})\s*+\)", re.IGNORECASE)
-# Takes apart the usual gate line, in plain ASCII, and gives any other line whole.
-_PLAIN = r"[!-\"$-'*+\--<>-~]++"
-_LINE = re.compile(
-    rf"({_PLAIN}) *+= *+([A-Za-z]++)\(({_PLAIN})(?:, ?({_PLAIN})((?:, ?{_PLAIN})*+))?+\)\n|(.*)\n"
-)
 _LUT = re.compile(r"lut\s+0x([0-9a-f]+)")
 _FIXED: dict[str, tuple[Operation, int]] = {
     "not": (operations.not_, 1),
@@ -44,6 +37,21 @@ _FIXED: dict[str, tuple[Operation, int]] = {
 }
 _INITIALS = {"dff": None, "dff0": 0, "dff1": 1, "dffrse": None}
 
+# Most of a file is runs of plain lines. One match checks a run, and `_columns` takes it apart.
+_PLAIN_KINDS = {
+    spelling: operation
+    for word, operation in operations.PRIMITIVES.items()
+    for spelling in (word, word.upper())
+} | dict.fromkeys(("buff", "BUFF"), operations.buffer)
+_PLAIN = r"[!-\"$-'*+\--<>-~]++"  # a name in ASCII
+_RUN = re.compile(
+    rf"(?P<gates>(?:{_PLAIN} *+= *+(?:(?:NOT|BUFF?|not|buff?)\({_PLAIN}"
+    rf"|(?:AND|NAND|NOR|OR|XOR|XNOR|and|nand|nor|or|xor|xnor)\({_PLAIN}(?:, *+{_PLAIN})*+)"
+    r"\)\n){1,512}+)"
+    rf"|(?P<latches>(?:{_PLAIN} *+= *+(?:DFF|dff)\({_PLAIN}\)\n){{1,512}}+)|.*\n"
+)
+_SEPARATORS = str.maketrans("=()", "   ", " ")
+
 
 def parse_bench(text: str, source: str = "<text>") -> Circuit:
     """Read BENCH text.
@@ -52,49 +60,51 @@ def parse_bench(text: str, source: str = "<text>") -> Circuit:
     y = [-a - b > -2]
     """
     netlist = Netlist(source)
-    cells = netlist.cells
-    known: defaultdict[int, dict[str, Operation]] = defaultdict(dict)  # by width, then by kind
-    unary, binary = known[1], known[2]
-    operands: Sequence[str]
-    lines = chain.from_iterable(map(_LINE.findall, line_blocks(text)))
-    for line, (net, kind, first, second, more, other) in enumerate(lines, 1):
-        if not second and kind in unary:
-            cell: Cell = unary[kind], (first,), line
-        elif second and not more and kind in binary:
-            cell = binary[kind], (first, second), line
+    known: dict[tuple[str, int], Operation] = {}
+    line = 1
+    for run in _RUN.finditer(text + "\n"):
+        if run.lastgroup is None:
+            _read_line(netlist, run[0], line, known)
+            line += 1
+            continue
+        nets, kinds, operands = _columns(run[0])
+        if run.lastgroup == "gates":
+            wiring = map(tuple, map(str.split, operands, repeat(",")))  # tuples take less room
+            netlist.drive_all(nets, map(_PLAIN_KINDS.__getitem__, kinds), wiring, line)
         else:
-            if net:
-                operands = f"{first} {second}{more}".replace(",", " ").split()
-            elif other and (gate := _unusual_line(netlist, other, line)):
-                net, kind, operands = gate
-            else:
-                continue
-            if (word := kind.lower()) in _INITIALS:
-                _add_latch(netlist, net, word, operands, line)
-                continue
-            if kind not in (kinds := known[len(operands)]):
-                kinds[kind] = _operation(netlist, kind, len(operands), line)
-            cell = kinds[kind], operands, line
-        if cells.setdefault(net, cell) is not cell:
-            raise netlist.second_driver(net, line)
-    for net in filter(cells.__contains__, map(str, netlist.source_lines)):
-        raise netlist.second_driver(net, cells[net][2])
+            for latch in map(FlipFlop, nets, nets, operands, repeat(None), count(line)):
+                netlist.add_latch(latch)
+        line += len(nets)
+    netlist.check_sources()
     netlist.require_outputs("declare each as OUTPUT(y)")
     return assemble(netlist)
 
 
-def _unusual_line(netlist: Netlist, content: str, line: int) -> tuple[str, str, list[str]] | None:
-    """Add a port, or return a gate's net, kind and operands."""
+def _columns(run: str) -> tuple[list[str], list[str], list[str]]:
+    """The nets, the kinds and the operands of lines such as `y = AND(a, b)`."""
+    words = run.translate(_SEPARATORS).split()
+    return words[::3], words[1::3], words[2::3]
+
+
+def _read_line(
+    netlist: Netlist, content: str, line: int, known: dict[tuple[str, int], Operation]
+) -> None:
+    """Read a line of any kind. `known` keeps the operations, by kind and width."""
     statement = content.partition("#")[0].strip()
-    if port := _PORT.fullmatch(statement):
+    if gate := _GATE.fullmatch(statement):
+        net, kind, operands = gate[1], gate[2], (gate[3] or "").replace(",", " ").split()
+        if kind.lower() in _INITIALS:
+            _add_latch(netlist, net, kind.lower(), operands, line)
+            return
+        if (key := (kind, len(operands))) not in known:
+            known[key] = _operation(netlist, *key, line)
+        netlist.drive(net, known[key], operands, line)
+    elif port := _PORT.fullmatch(statement):
         (netlist.add_output if port[1].upper() == "OUTPUT" else netlist.add_input)(port[2], line)
-    elif gate := _GATE.fullmatch(statement):
-        return gate[1], gate[2], (gate[3] or "").replace(",", " ").split()
     elif statement:
         raise netlist.error(
             f"cannot read {quoted(statement)}; a line is INPUT(a), OUTPUT(y) or y = AND(a, b)", line
         )
-    return None
 
 
 def _add_latch(netlist: Netlist, net: str, kind: str, operands: Sequence[str], line: int) -> None:

@@ -45,7 +45,7 @@ def parse_blif(text: str, source: str = "<text>", top: str | None = None) -> Cir
 class _Parser:
     def __init__(self, source: str) -> None:
         self.models: dict[str, Netlist] = {}
-        self.model = Netlist(source)
+        self.model = Netlist(source, spare_aliases=True)
         self.ended = False
         self.covers: dict[tuple[object, ...], Operation] = {}  # most files repeat a few
 
@@ -141,11 +141,14 @@ class _Parser:
             self.models[""] = model
         if name in self.models:
             raise model.error(f"model {quoted(name)} is defined twice; rename one", line)
-        self.model = self.models[name] = Netlist(model.source)
+        self.model = self.models[name] = Netlist(model.source, spare_aliases=True)
         self.ended = False
 
     def _latch(self, words: list[str], line: int) -> FlipFlop:
-        initial = words.pop() if len(words) in (3, 5) else "3"
+        # In `.latch d q re 0`, the 0 is an initial value, and the clock is missing.
+        is_digit = len(words) == 4 and words[3] in _INITIALS
+        lacks_clock = is_digit and words[3] not in self.model.source_lines
+        initial = words.pop() if len(words) in (3, 5) or lacks_clock else "3"
         if len(words) not in (2, 4) or initial not in _INITIALS:
             raise self.model.error(
                 "write a latch as .latch input output [type clock] [0, 1, 2 or 3]", line
@@ -158,7 +161,7 @@ class _Parser:
                     "types re and fe are",
                     line,
                 )
-            clock = Clock(words[3], edge == "re")
+            clock = None if words[3] == "NIL" else Clock(words[3], edge == "re")
         return FlipFlop(words[1], words[1], words[0], _INITIALS[initial], line, clock)
 
     def _instance(self, words: list[str], line: int) -> Instance:

@@ -54,10 +54,9 @@ def parse_csv_table(
     count = len(cells).bit_length() - 1 if guessing else len(sources)
     names = [reader.header[position] for position in positions]
     order = _row_numbers(cells[:, :count]) if count < len(names) else None
-    if guessing and order is None:
+    if guessing and (doubt := _doubt(cells, count, order is not None)):
         raise error(
-            f"cannot tell the inputs from the outputs among {name_list(names)}: the first columns "
-            f"do not run through every combination in {counted(len(cells), 'row')}. "
+            f"cannot tell the inputs from the outputs among {name_list(names)}: {doubt}. "
             "Name the output columns with outputs="
         )
     if count == len(names):
@@ -88,6 +87,27 @@ def _columns(
     if inputs is None:
         return rest, sinks
     return sources, rest if outputs is None else sinks
+
+
+def _doubt(cells: NDArray[np.uint8], count: int, has_every_row: bool) -> str | None:
+    """Why the first `count` columns cannot be taken for the inputs, if they cannot."""
+    if not has_every_row:
+        rows = counted(len(cells), "row")
+        return f"the first columns do not run through every combination in {rows}"
+    # With XOR in it, a table has several sets of columns that run through every combination.
+    places = [_counting_column(cells, bit) for bit in range(count)]
+    if places and min(places) >= 0 and max(places) >= count:
+        return "the columns that count through the rows are not the first ones"
+    return None
+
+
+def _counting_column(cells: NDArray[np.uint8], bit: int) -> int:
+    """The first column that is a bit of the line's number, or its inverse; or else -1."""
+    for position in (cells[0] ^ cells[1 << bit] == 1).nonzero()[0].tolist():
+        halves = cells[:, position].reshape(-1, 2, 1 << bit)
+        if (halves == halves[:1, :, :1]).all():
+            return int(position)
+    return -1
 
 
 def _row_numbers(inputs: NDArray[np.uint8]) -> NDArray[np.int64] | None:

@@ -38,7 +38,8 @@ class _Reader:
         self.defaults: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
         self.open: list[tuple[str, dict[str, str], dict[str, str], int]] = []
         self.characters: list[str] = []
-        self.graphs, self.named = 0, True
+        self.graphs = 0
+        self.named: bool | None = None  # only a file that was written here says
         self.nodes: dict[str, _Node] = {}
         self.wires: dict[str, list[Any]] = {}  # per target: source, weight, source, ...
         self.mentions: dict[str, int] = {}  # the line of an edge's end that is no node yet
@@ -61,7 +62,7 @@ class _Reader:
                 raise self.netlist.error(f"an edge ends at {quoted(node)}, which is no node", line)
         self._fill_netlist()
         self.nodes.clear()  # to make room for the circuit
-        return assemble(self.netlist, named=self.named)
+        return assemble(self.netlist, named=self.named is not False)
 
     def _refuse_entity(self, *_declaration: object) -> None:
         raise self.netlist.error("XML entities are not supported", self.parser.CurrentLineNumber)
@@ -93,8 +94,8 @@ class _Reader:
             self._add_node(attributes.get("id", ""), self.defaults[tag] | data, line)
         elif tag == "edge":
             self._add_edge(attributes, self.defaults[tag] | data, line)
-        elif tag == "graph":
-            self.named = data.get("named", "").strip().lower() not in ("false", "0")
+        elif tag == "graph" and "named" in data:
+            self.named = data["named"].strip().lower() not in ("false", "0")
 
     def _add_node(self, node: str, data: dict[str, str], line: int) -> None:
         if not node or node in self.nodes:
@@ -131,7 +132,8 @@ class _Reader:
         nodes = self.nodes
         names = {key: node.label or key for key, node in nodes.items()}
         # Editors renumber the ids and keep the labels.
-        name = names.__getitem__ if len(set(names.values())) == len(names) else str
+        labels = set(names.values())
+        name = names.__getitem__ if len(labels) == len(names) else str
         gate = cache(threshold_gate)
         ports = []
         for key, (line, _, threshold, data) in nodes.items():
@@ -146,6 +148,8 @@ class _Reader:
                     line,
                 )
             if data is not None:
+                if data.get("next") in nodes and data["next"] not in labels:
+                    data["next"] = name(data["next"])
                 ports.append((name(key), data, line))
         self._add_sources([port for port in ports if port[0] not in self.netlist.cells])
         outputs = [
@@ -153,7 +157,7 @@ class _Reader:
         ]
         for _, net, line, output in sorted(outputs):
             self.netlist.add_output(net, line, output)
-        if not outputs and not any("position" in data for _, data, _ in ports):
+        if not outputs and self.named is None:
             self._take_unread_gates_as_outputs()
 
     def _add_sources(self, sources: list[tuple[str, dict[str, str], int]]) -> None:
@@ -169,6 +173,7 @@ class _Reader:
 
     def _take_unread_gates_as_outputs(self) -> None:
         read = {operand for _, operands, _ in self.netlist.cells.values() for operand in operands}
+        read.update(latch.next for latch in self.netlist.latches)
         for net, (_, _, line) in self.netlist.cells.items():
             if net not in read:
                 self.netlist.add_output(net, line)

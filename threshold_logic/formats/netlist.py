@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from threshold_logic.core import ParseError
-from threshold_logic.core.draft import Draft
+from threshold_logic.core.draft import Operation as Operation
 from threshold_logic.core.limits import MAX_SIGNALS
 from threshold_logic.core.text import clipped
 
@@ -14,12 +15,13 @@ from .files import FileLimitError
 
 # Headers and bus declarations make ports that take no room in the file, but much in memory.
 MAX_PORTS = 2_000_000
+CUT_IN_A_NUMBER = (
+    "the file may be cut off inside its last number; if it is whole, end its last line"
+)
 
 # A net that is text gives its name to its gate. Any other net is anonymous.
 Net: TypeAlias = Hashable
 UNKNOWN: Net = -1  # x and z, which nothing ever drives
-# Adds a cell's gates to a draft, from its operands' literals and a name; returns its literal.
-Operation: TypeAlias = Callable[[Draft, list[int], str | None], int]
 Cell: TypeAlias = tuple[Operation, Sequence[Net], int | None]  # the last is its line
 
 
@@ -59,10 +61,14 @@ class Instance(NamedTuple):
 
 
 class Netlist:
-    """One model or module. It refuses a second driver; `assemble` checks the rest."""
+    """One model or module. It refuses a second driver; `assemble` checks the rest.
 
-    def __init__(self, source: str) -> None:
-        self.source = source
+    With `spare_aliases`, another name for an undriven net passes until something reads it. Yosys
+    leaves such names behind for the bits that it has optimised away.
+    """
+
+    def __init__(self, source: str, *, spare_aliases: bool = False) -> None:
+        self.source, self.spare_aliases = source, spare_aliases
         self.inputs: list[Port] = []
         self.outputs: list[Port] = []
         self.latches: list[FlipFlop] = []
@@ -89,8 +95,31 @@ class Netlist:
     ) -> None:
         """Make `net` the result of an operation on other nets."""
         if net in self.cells or net in self.source_lines:
-            raise self.second_driver(net, line)
+            raise self._second_driver(net, line)
         self.cells[net] = operation, operands, line
+
+    def drive_all(
+        self,
+        nets: Sequence[Net],
+        operations: Iterable[Operation],
+        operands: Iterable[Sequence[Net]],
+        first_line: int,
+    ) -> None:
+        """`drive` for cells on consecutive lines, without a step of Python for each.
+
+        That none of the nets is an input or a latch is left to `check_sources`.
+        """
+        cells = list(zip(operations, operands, count(first_line)))
+        first_drivers = list(map(self.cells.setdefault, nets, cells))
+        if first_drivers != cells:
+            for net, cell, first in zip(nets, cells, first_drivers, strict=True):
+                if first is not cell:
+                    raise self._second_driver(net, cell[2])
+
+    def check_sources(self) -> None:
+        """Refuse an input or a latch that a cell drives too."""
+        for net in filter(self.cells.__contains__, self.source_lines):
+            raise self._second_driver(net, self.cells[net][2])
 
     def require_outputs(self, remedy: str) -> None:
         """Refuse a file that computes nothing: it is empty, cut off or of another format."""
@@ -102,12 +131,13 @@ class Netlist:
         return ParseError(message, self.source, line)
 
     def _add_source(self, net: Net, line: int | None) -> None:
-        if net in self.cells or net in self.source_lines:
-            raise self.second_driver(net, line)
+        if net in self.source_lines:
+            raise self._second_driver(net, line)
         self.source_lines[net] = line
+        if net in self.cells:
+            raise self._second_driver(net, self.cells[net][2] or line)
 
-    def second_driver(self, net: Net, line: int | None) -> ParseError:
-        """The error for a net that is driven again."""
+    def _second_driver(self, net: Net, line: int | None) -> ParseError:
         if net in self.source_lines:
             first, role = self.source_lines[net], "an input or a latch"
         else:

@@ -87,7 +87,7 @@ def conjunction(inversions: Sequence[int], inverted: int = 0) -> Operation:
     return threshold_gate(weights, -positives if inverted else positives - 1)
 
 
-# The gate primitives of BENCH and Verilog, which take any number of operands.
+# The gate primitives of BENCH and Verilog: those that take any number of operands, and all.
 VARIADIC: dict[str, Operation] = {
     "and": and_,
     "or": or_,
@@ -96,3 +96,4 @@ VARIADIC: dict[str, Operation] = {
     "xor": xor,
     "xnor": xnor,
 }
+PRIMITIVES: dict[str, Operation] = {**VARIADIC, "not": not_, "buf": buffer}

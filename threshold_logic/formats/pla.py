@@ -16,7 +16,7 @@ from .statements import FORBIDDEN, RULE, statements
 
 _NAMING = Naming("PLA", FORBIDDEN, RULE)
 _KINDS = ("f", "fd", "fr", "fdr", "esop")
-_SYNONYMS = str.maketrans("234", "-~1", "|")
+_OUTPUT_SYNONYMS = str.maketrans("234", "-~1")
 
 
 def parse_pla(text: str, source: str = "<text>") -> CubeTable:
@@ -50,7 +50,7 @@ class _Parser:
             if ".i" not in self.counts or ".o" not in self.counts:
                 raise self._error(f"expected .i and .o before {quoted(words[0])}", line)
             start = start if row else line
-            longer = row + "".join(words).translate(_SYNONYMS)
+            longer = row + "".join(words).replace("|", "")
             if (missing := self.counts[".i"] + self.counts[".o"] - len(longer)) < 0:
                 raise self._wrong_length(row or longer, start)
             row = longer
@@ -81,7 +81,8 @@ class _Parser:
             )
 
     def _add_row(self, row: str, line: int) -> None:
-        cube, marks = row[: self.counts[".i"]], row[self.counts[".i"] :]
+        cube = row[: self.counts[".i"]].replace("2", "-")
+        marks = row[self.counts[".i"] :].translate(_OUTPUT_SYNONYMS)
         if wrong := cube.strip("01-") or marks.strip("01-~"):
             raise self._error(
                 f"a row holds 0, 1 and - (and ~ as an output), not {wrong[0]!r}", line

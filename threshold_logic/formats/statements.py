@@ -10,16 +10,6 @@ from .names import CONTROL
 
 FORBIDDEN = rf"[\s#{CONTROL}]|\\\Z"
 RULE = "a name has no spaces or #, and does not end in a backslash"
-_BLOCK_CHARACTERS = 1 << 14
-
-
-def line_blocks(text: str) -> Iterator[str]:
-    """The text in stretches of whole lines, each of which ends in a newline."""
-    start = 0
-    while stop := text.find("\n", start + _BLOCK_CHARACTERS) + 1:
-        yield text[start:stop]
-        start = stop
-    yield text[start:] + "\n"
 
 
 def statements(text: str, source: str) -> Iterator[tuple[int, list[str]]]:

@@ -6,13 +6,12 @@ import math
 from collections.abc import Iterator, Sequence
 
 from threshold_logic.core import Circuit, CircuitError, Gate
-from threshold_logic.core.exact import Number
 from threshold_logic.core.text import counted
 
 from . import operations
 from .assembler import assemble
 from .names import Naming, check_ports, distinct_names
-from .netlist import Netlist, Operation, quoted
+from .netlist import CUT_IN_A_NUMBER, Netlist, Operation, quoted
 from .numbers import read_number, written_number
 from .statements import FORBIDDEN, RULE, statements
 
@@ -32,6 +31,7 @@ def parse_th(text: str, source: str = "<text>") -> Circuit:
     known: dict[tuple[str, ...], Operation] = {}
     buffers = set()
     lines = statements(text, source)
+    open_line = text.count("\n") + 1 if text[-1:].isdigit() else None  # a last line without its end
     for index, (line, (first, *nets)) in enumerate(lines):
         keyword = first.lower()
         if keyword == ".threshold" and nets:
@@ -43,7 +43,10 @@ def parse_th(text: str, source: str = "<text>") -> Circuit:
                     row_line,
                 )
             if (key := tuple(row)) not in known:
-                known[key] = _gate(netlist, row, row_line)
+                *weights, least = _numbers(netlist, row, row_line)
+                known[key] = operations.threshold_gate(weights, least - 1)
+            if row_line == open_line and _could_go_on(_numbers(netlist, row, row_line)):
+                raise netlist.error(CUT_IN_A_NUMBER, row_line)
             if key == ("1", "1"):
                 buffers.add(nets[-1])
             netlist.drive(nets.pop(), known[key], nets, line)
@@ -53,7 +56,7 @@ def parse_th(text: str, source: str = "<text>") -> Circuit:
         elif keyword == ".end":
             if extra := next(lines, None):
                 raise netlist.error("there is more after .end; a file holds one model", extra[0])
-        elif keyword != ".model" and index:  # the first line is a comment
+        elif keyword != ".model" and line > 1 and (index or first[0] == "."):  # else the title
             raise netlist.error(
                 f"cannot read {quoted(first)}; expected .input, .output or .threshold with nets",
                 line,
@@ -65,15 +68,21 @@ def parse_th(text: str, source: str = "<text>") -> Circuit:
     return assemble(netlist)
 
 
-def _gate(netlist: Netlist, row: Sequence[str], line: int) -> Operation:
-    numbers: list[Number]
+def _numbers(netlist: Netlist, row: Sequence[str], line: int) -> list[int]:
+    """A gate's weights and its T, scaled to integers."""
     try:
-        numbers = list(map(int, row))
+        return list(map(int, row))
     except ValueError:
         numbers = [read_number(word, netlist, line) for word in row]
         scale = math.lcm(*{number.denominator for number in numbers})
-        numbers = [int(number * scale) for number in numbers]
-    return operations.threshold_gate(numbers[:-1], numbers[-1] - 1)
+        return [int(number * scale) for number in numbers]
+
+
+def _could_go_on(numbers: list[int]) -> bool:
+    """Whether a gate would still depend on its inputs if its T had another digit."""
+    *weights, least = numbers
+    lowest, highest = sum(w for w in weights if w < 0), sum(w for w in weights if w > 0)
+    return least != 0 and lowest < 10 * least <= highest
 
 
 def th_lines(circuit: Circuit, model: str) -> Iterator[str]:

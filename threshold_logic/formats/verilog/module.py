@@ -57,14 +57,14 @@ class Module:
 
     def __init__(self, scanner: Scanner, budget: Budget, lookalikes: Container[str]) -> None:
         self.scanner, self.budget, self._lookalikes = scanner, budget, lookalikes
-        self.netlist = Netlist(scanner.source)
+        self.netlist = Netlist(scanner.source, spare_aliases=True)
         self.netlist.drive(ZERO_NET, zero, (), None)
         self.port_order: dict[str, int] = {}  # each port's place in the text
         self.directions: dict[str, str] = {}
         self.port_names: dict[str, str] = {}  # where a port is called other than it is spelled
         self.buses: dict[str, Range] = {}
         self.signed: set[str] = set()
-        self.initials: dict[Net, int] = {}
+        self.initials: dict[Net, int | None] = {}
         self.inner_nets = 0
         self.scalars = _Scalars(self)
 
@@ -112,6 +112,7 @@ class Module:
     def close(self) -> None:
         """Give the netlist its ports, each bus from its lowest index up, and its start values."""
         netlist, count = self.netlist, 0
+        netlist.check_sources()
         for port, position in self.port_order.items():
             line = self.scanner.line_at(position)
             if port not in self.directions:

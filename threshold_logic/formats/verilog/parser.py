@@ -10,8 +10,8 @@ from threshold_logic.core import Circuit
 
 from ..assembler import assemble
 from ..hierarchy import flatten, named_top
-from ..netlist import Clock, FlipFlop, Net, quoted
-from ..operations import VARIADIC
+from ..netlist import UNKNOWN, Clock, FlipFlop, Net, quoted
+from ..operations import PRIMITIVES, VARIADIC
 from .bits import ONE, ZERO, Bit, Logic, inverse
 from .instances import Use, link, only_top, parse_connections
 from .meaning import evaluate
@@ -36,9 +36,11 @@ def parse_verilog(text: str, source: str = "<text>", top: str | None = None) -> 
     link(parser.modules, parser.uses)
     models = {name: module.netlist for name, module in parser.modules.items()}
     top = only_top(models) if top is None else named_top(models, top)
-    del parser  # its tables of names are as large as the netlist
+    for module in parser.modules.values():
+        del module.scalars  # as large as the netlist, and it would keep its module alive
+    del parser
     models[top].require_outputs("declare each with output")
-    return assemble(flatten(models, top), drop_clock=True)
+    return assemble(flatten(models, top), wired_clock=True)
 
 
 class _Parser:
@@ -110,7 +112,7 @@ class _Parser:
                 targets = self._targets()
                 scanner.expect("=")
                 self._assign(targets)
-        elif word in VARIADIC or word in ("buf", "not"):
+        elif word in PRIMITIVES:
             scanner.take()
             self._skip_delay()
             for _ in self._list():
@@ -188,9 +190,9 @@ class _Parser:
     def _initialise(self, targets: list[Net]) -> None:
         position = self.scanner.start
         for net, bit in zip(targets, self._value(self._logic(), len(targets)), strict=True):
-            if bit not in (ZERO, ONE):
+            if bit not in (ZERO, ONE, (UNKNOWN, 0)):
                 raise self.scanner.unsupported("a start value that is not constant", position)
-            self.module.initials[net] = int(bit == ONE)
+            self.module.initials[net] = int(bit == ONE) if bit in (ZERO, ONE) else None
 
     def _primitive(self, gate: str) -> None:
         scanner, module, logic = self.scanner, self.module, self._logic()

@@ -11,11 +11,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..netlist import Net, Operation
+from ..operations import PRIMITIVES
 from .module import ZERO_NET, Module
+from .plain_gates import PlainGates
 from .scanner import NAME, SIMPLE_NAME, TRIVIA
 
 _STATEMENT = re.compile(
-    rf"{TRIVIA}(?:wire\s++(?!signed\b){NAME}(?:\s*+,\s*+{NAME})*+\s*+;"  # declares nothing new
+    rf"{TRIVIA}(?:(?:\s*+wire\s++(?!signed\b){NAME}(?:\s*+,\s*+{NAME})*+\s*+;)++"  # nothing new
     r"|(assign|wire|n?and|n?or|xn?or|not|buf)(?![\w$])((?:[^;/\\`\"]++|\\\S++)*+);)"
 )
 _NAMES = re.compile(rf"(\\\S++|(?<![\w$']){SIMPLE_NAME}(?:\[[0-9]{{1,9}}\])?+)")
@@ -35,14 +37,18 @@ class Shapes:
     def __init__(self) -> None:
         self._recipes: dict[tuple[str, ...], _Recipe] = {}
         self._lesson: tuple[tuple[str, ...], list[Net], int, int, int] | None = None
+        self._plain_gates = PlainGates()
 
     def read_familiar(self, module: Module) -> None:
         """Read statements until one needs the parser, and leave the scanner before that one."""
         scanner, recipes, drive = module.scanner, self._recipes, module.netlist.drive
         text, position, net_of = scanner.text, scanner.before, module.scalars.__getitem__
-        self._lesson = None
+        read_plain, self._lesson = self._plain_gates.read, None
         while statement := _STATEMENT.match(text, position):
             keyword, body = statement.groups()
+            if keyword in PRIMITIVES and (end := read_plain(module, position)) != position:
+                position = end
+                continue
             if keyword:
                 parts = _NAMES.split(body)
                 try:

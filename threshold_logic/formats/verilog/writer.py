@@ -34,14 +34,17 @@ def verilog_lines(circuit: Circuit, model: str) -> Iterator[str]:
     del nets[len(circuit.inputs) : len(ports)]
     own_outputs = set()  # the nodes that are declared as the output of their name
     for wanted, port, node in zip(circuit.outputs, outputs, structure.output_nodes, strict=True):
-        if node >= structure.first_gate and circuit.node_names[node] == wanted:
+        if node >= len(circuit.inputs) and circuit.node_names[node] == wanted:
             nets[node] = port
             own_outputs.add(node)
     names = list(map(_identifier, nets))
-    yield from _header(circuit, model, outputs, clock)
-    states = names[len(circuit.inputs) : structure.first_gate]
-    for state, initial in zip(states, structure.initials, strict=True):
-        yield f"  reg {state};" if initial is None else f"  reg {state} = 1'b{initial};"
+    starts = {
+        node: "" if initial is None else f" = 1'b{initial}"
+        for node, initial in enumerate(structure.initials, len(circuit.inputs))
+    }
+    output_regs = {nets[node]: starts.pop(node) for node in own_outputs.intersection(starts)}
+    yield from _header(circuit, model, outputs, clock, output_regs)
+    yield from (f"  reg {names[node]}{start};" for node, start in starts.items())
     rules: dict[Gate, str] = {}
     for node, (gate, fanins) in enumerate(structure.wired_gates(), structure.first_gate):
         if gate not in rules:
@@ -51,17 +54,22 @@ def verilog_lines(circuit: Circuit, model: str) -> Iterator[str]:
     for port, node in zip(outputs, structure.output_nodes, strict=True):
         if port != nets[node]:
             yield f"  assign {_identifier(port)} = {names[node]};"
+    states = names[len(circuit.inputs) : structure.first_gate]
     for state, node in zip(states, structure.next_nodes, strict=True):
         yield f"  always @(posedge {clock}) {state} <= {names[node]};"
     yield "endmodule"
 
 
-def _header(circuit: Circuit, model: str, outputs: list[str], clock: str) -> Iterator[str]:
+def _header(
+    circuit: Circuit, model: str, outputs: list[str], clock: str, regs: dict[str, str]
+) -> Iterator[str]:
+    """The ports. `regs` has the start value of each output that is a latch of its own name."""
     inputs = [clock, *circuit.inputs] if circuit.structure.states else circuit.inputs
     declarations = [f"  input {_identifier(name)}" for name in inputs]
     for wanted, port in zip(circuit.outputs, outputs, strict=True):
         mark = "" if port == wanted else f'(* added_suffix = "{port[len(wanted) :]}" *) '
-        declarations.append(f"  {mark}output {_identifier(port)}")
+        kind = "output reg" if port in regs else "output"
+        declarations.append(f"  {mark}{kind} {_identifier(port)}{regs.get(port, '')}")
     yield f"module {_identifier(model)} ("
     yield ",\n".join(declarations)
     yield ");"
