@@ -35,7 +35,8 @@ def peer_files(data, folder):
     bench.write_text(re.sub(r"\[(\d+)\]", r"_\1", bench.read_text()))  # the peers need plain names
     primitives = folder / "multiplier_gates.v"
     primitives.write_text(as_primitives(bench.read_text()))
-    return [bench, data / "iscas89/s38417.bench", data / "epfl/sin.v", assigns, primitives]
+    sequential = [data / f"iscas89/{name}.bench" for name in ("s5378", "s38417")]
+    return [bench, *sequential, data / "epfl/sin.v", assigns, primitives]
 
 
 def as_primitives(bench):
