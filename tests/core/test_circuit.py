@@ -112,6 +112,7 @@ def test_a_graph_made_by_hand_in_any_order():
     [
         (lambda g: g.add_edge("y", "g1", weight=1), "loop through g1, y"),
         (lambda g: g.add_edge("y", "y", weight=1), "loop through y"),
+        (lambda g: g.nodes["a"].update(next="y"), r"load the file with read\(path\)"),
         (lambda g: g.add_edge("a", "y"), "edge 'a' -> 'y' has no weight"),
         (lambda g: g.nodes["g1"].clear(), "'g1' has incoming edges but no threshold"),
         (lambda g: g.remove_node("y"), "output 'y' reads 'y', which is not a node"),

@@ -60,6 +60,11 @@ def circuit_from_graph(
     """See `Circuit.from_networkx`."""
     if not isinstance(graph, nx.DiGraph):
         raise InputTypeError(f"a circuit needs a networkx DiGraph, not {type(graph).__name__}")
+    if any("next" in data or "outputs" in data for data in graph.nodes.values()):
+        raise CircuitError(
+            "the nodes' 'next' and 'outputs' attributes are those of a GraphML file, and would be "
+            "lost here; load the file with read(path)"
+        )
     latches = checked_latches(graph.graph.get("latches", ()))
     draft = Draft()
     literals: dict[Hashable, int] = {}
