@@ -71,3 +71,14 @@ def test_parities_that_exist_only_inside_their_readers(monkeypatch):
         monkeypatch.setattr(portfolio, method, lambda *_: iter(()))
     monkeypatch.setattr(portfolio, "_LATER_STEPS", ())
     assert tl.check_equivalence(builder.build(), text, timeout=120)
+
+
+def test_a_long_adder_of_one_gate_a_digit(monkeypatch):
+    monkeypatch.setattr(portfolio, "_take_turns", None)  # the first look must do
+    builder = tl.CircuitBuilder()
+    remainder = {builder.input(f"{bus}[{i}]"): 1 << i for bus in "ab" for i in range(80)}
+    for place in reversed(range(81)):
+        digit = builder.gate(dict(remainder), (1 << place) - 1)
+        builder.output("cout" if place == 80 else f"sum[{place}]", digit)
+        remainder[digit] = -(1 << place)
+    assert tl.check_equivalence(builder.build(), blocks.adder(80, max_weight=3))

@@ -38,7 +38,7 @@ def circuit_difference(
     is_dear = sum(len(gate.weights) for gates in wide for gate in gates) > _MANY_WIRES
     if is_dear and (row := _first_differing(sides, _random_rows(count), deadline)):
         return row
-    miter, *lowered = join(LogicNetwork(count), *sides)
+    miter, *lowered = join(LogicNetwork(count), *(_with_sums(sides) if any(wide) else sides))
     if all(wide) and miter.pairs and not is_tiny(miter.network):
         sides, hints = _aligned(sides, lowered, deadline)
         if row := _first_differing(sides, _hinted_rows(sides[1], hints, count), deadline):
@@ -46,6 +46,11 @@ def circuit_difference(
         if any(side.stand_ins for side in sides):
             miter = join(LogicNetwork(count), *sides)[0]
     return find_row(miter, deadline, _other_forms(sides, count, len(miter.network)))
+
+
+def _with_sums(sides: tuple[Side, Side]) -> tuple[Side, Side]:
+    first, second = (side._replace(sums=shared_sums(side.circuit)) for side in sides)
+    return first, second
 
 
 def _aligned(
@@ -62,10 +67,9 @@ def _aligned(
 
 
 def _other_forms(sides: tuple[Side, Side], inputs: int, first_size: int) -> Iterator[Miter | None]:
-    """The miter with shared sums made once, then with large diagrams; `None` for nothing new."""
-    first, second = (side._replace(sums=shared_sums(side.circuit)) for side in sides)
+    """The miter with small diagrams and shared sums, then large ones; `None` for nothing new."""
     sizes = {first_size}
-    for pair, budget in ((first, second), _FEW_DIAGRAM_NODES), (sides, _MOST_DIAGRAM_NODES):
+    for pair, budget in (_with_sums(sides), _FEW_DIAGRAM_NODES), (sides, _MOST_DIAGRAM_NODES):
         miter = _unfolded(pair, inputs, budget)
         if miter is None or len(miter.network) in sizes:
             yield None
