@@ -22,12 +22,13 @@ class Allowance(NamedTuple):
     spare_passes: int
     spare: int
     most_terms: int  # of a flattened node
+    growth: int  # of a netlist, in visits for each AND, that the least depth may cost
 
 
 ALLOWANCES: dict[Effort, Allowance] = {
-    "low": Allowance(0, 0, 0, _LEAST_TERMS),
-    "medium": Allowance(4, 120, 10_000, 128),
-    "high": Allowance(40, 1_500, 200_000, 256),
+    "low": Allowance(0, 0, 0, _LEAST_TERMS, 4),
+    "medium": Allowance(4, 120, 10_000, 128, 4),
+    "high": Allowance(40, 1_500, 200_000, 256, 64),
 }
 
 
@@ -41,7 +42,7 @@ class Budget:
 
     def open(self, netlist: Netlist) -> None:
         """Start counting, for a circuit of about this size."""
-        passes, spare_passes, spare, _ = self.allowance
+        passes, spare_passes, spare = self.allowance[:3]
         self._size, self._spent = visits(netlist), 0
         self._total = passes * self._size + min(spare, spare_passes * self._size)
 

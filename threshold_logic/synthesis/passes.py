@@ -39,7 +39,7 @@ _MOST_TERMS = 32
 
 
 def split_gates(circuit: Circuit, limits: Limits) -> Circuit:
-    """Replace each gate that is too wide or too heavy by two-input gates."""
+    """Replace each gate that is too wide or too heavy by counters or two-input gates."""
     return to_circuit(_opened(circuit, limits), circuit, limits)
 
 
