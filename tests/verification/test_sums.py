@@ -52,7 +52,7 @@ def test_a_chain_of_digits_costs_one_tree():
     assert len(network) - 200 < 5 * 200 + 50
 
 
-def test_parities_that_exist_only_inside_their_readers(monkeypatch):
+def test_parities_that_exist_only_inside_their_readers():
     """Eight overlapping parity checks and their AND, as in an error corrector."""
     generator, builder = random.Random(0), tl.CircuitBuilder()
     inputs = {name: builder.input(name) for name in (f"x{i}" for i in range(60))}
@@ -67,10 +67,9 @@ def test_parities_that_exist_only_inside_their_readers(monkeypatch):
         last = builder.gate({**remainder, last: 1}, 1)
     builder.output("y", last)
     text = " & ".join(f"({'^'.join(group)})" for group in groups)
-    for method in "_solver_alone", "_random_rows", "_separate_diagrams":
-        monkeypatch.setattr(portfolio, method, lambda *_: iter(()))
-    monkeypatch.setattr(portfolio, "_LATER_STEPS", ())
-    assert tl.check_equivalence(builder.build(), text, timeout=120)
+    circuit = builder.build()
+    assert len(sums.shared_sums(circuit)) == len(circuit.structure.gates)
+    assert tl.check_equivalence(circuit, text)
 
 
 def test_a_long_adder_of_one_gate_a_digit(monkeypatch):

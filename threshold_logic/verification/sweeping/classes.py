@@ -46,7 +46,7 @@ class Classes:
         sample = b"".join(
             c.to_bytes(8 * WORDS, "little") for c in sample_columns(self.source_count)
         )
-        self._values[1 : self.source_count + 1].flat = np.frombuffer(sample, "<u8")
+        self._values[1 : self.source_count + 1] = np.frombuffer(sample, "<u8").reshape(-1, WORDS)
         simulate_batch(self.nodes, self._values)
         self.nodes["phase"] = self._values[:, 0] & 1
         self._look_for_difference()

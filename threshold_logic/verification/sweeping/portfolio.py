@@ -75,12 +75,11 @@ def _take_turns(
                 methods.append(_sweeping(form, deadline))
 
     forms = [classes]
-    sweeping = _sweeping(classes, deadline)
     methods = [
-        sweeping,
+        _sweeping(classes, deadline),
         _Method(_solver_alone(classes, deadline), 1),
         *_diagramming(classes, deadline),
-        _Method(map(add_form, other_forms), 1, sweeping.used / 2, _NEXT_FORM_DELAY),
+        _Method(map(add_form, other_forms), 1, pause=_NEXT_FORM_DELAY),
         _Method(_random_rows(miter, deadline), 0.25, _RANDOM_ROWS_DELAY),
     ]
     while not any(form.settled for form in forms):
