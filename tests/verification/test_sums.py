@@ -39,7 +39,7 @@ def test_any_sum_at_all_leaves_the_function_as_it_was(circuit, data):
 @pytest.mark.parametrize(("block", "size"), [(blocks.multiplier, 5), (blocks.popcount, 12)])
 def test_the_gates_of_a_sum_are_found(block, size):
     circuit = block(size)
-    shared = sums.shared_sums(circuit)
+    shared = sums.shared_sums(circuit, 8)
     assert len(shared) >= 3
     assert_same_function(circuit, shared)
 
@@ -47,7 +47,7 @@ def test_the_gates_of_a_sum_are_found(block, size):
 def test_a_chain_of_digits_costs_one_tree():
     circuit = blocks.popcount(200)
     plain = Side(circuit, range(200), range(8), {}, {})
-    through_sums = plain._replace(sums=sums.shared_sums(circuit))
+    through_sums = plain._replace(sums=sums.shared_sums(circuit, 8))
     network = join(LogicNetwork(200), through_sums, through_sums)[0].network
     assert len(network) - 200 < 5 * 200 + 50
 
@@ -68,7 +68,7 @@ def test_parities_that_exist_only_inside_their_readers():
     builder.output("y", last)
     text = " & ".join(f"({'^'.join(group)})" for group in groups)
     circuit = builder.build()
-    assert len(sums.shared_sums(circuit)) == len(circuit.structure.gates)
+    assert len(sums.shared_sums(circuit, 8)) == len(circuit.structure.gates)
     assert tl.check_equivalence(circuit, text)
 
 

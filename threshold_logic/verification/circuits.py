@@ -20,6 +20,8 @@ from .search import find_row
 from .sums import shared_sums
 
 _MOST_TRIED_ROWS = 32
+# In terms. Cuts see through shorter sums, and often do better on the gates as they are.
+_LONG_SUM, _SHORT_SUM = 24, 8
 _MANY_WIRES = 500  # of wide gates
 _FEW_DIAGRAM_NODES, _MOST_DIAGRAM_NODES = 150_000, 1_500_000  # over all the wide gates
 
@@ -38,7 +40,8 @@ def circuit_difference(
     is_dear = sum(len(gate.weights) for gates in wide for gate in gates) > _MANY_WIRES
     if is_dear and (row := _first_differing(sides, _random_rows(count), deadline)):
         return row
-    miter, *lowered = join(LogicNetwork(count), *(_with_sums(sides) if any(wide) else sides))
+    first_form = _with_sums(sides, _LONG_SUM) if any(wide) else sides
+    miter, *lowered = join(LogicNetwork(count), *first_form)
     if all(wide) and miter.pairs and not is_tiny(miter.network):
         sides, hints = _aligned(sides, lowered, deadline)
         if row := _first_differing(sides, _hinted_rows(sides[1], hints, count), deadline):
@@ -48,8 +51,8 @@ def circuit_difference(
     return find_row(miter, deadline, _other_forms(sides, count, len(miter.network)))
 
 
-def _with_sums(sides: tuple[Side, Side]) -> tuple[Side, Side]:
-    first, second = (side._replace(sums=shared_sums(side.circuit)) for side in sides)
+def _with_sums(sides: tuple[Side, Side], least_terms: int) -> tuple[Side, Side]:
+    first, second = (side._replace(sums=shared_sums(side.circuit, least_terms)) for side in sides)
     return first, second
 
 
@@ -68,8 +71,8 @@ def _aligned(
 
 def _other_forms(sides: tuple[Side, Side], inputs: int, first_size: int) -> Iterator[Miter | None]:
     """The miter with small diagrams and shared sums, then large ones; `None` for nothing new."""
-    sizes = {first_size}
-    for pair, budget in (_with_sums(sides), _FEW_DIAGRAM_NODES), (sides, _MOST_DIAGRAM_NODES):
+    sizes, summed = {first_size}, _with_sums(sides, _SHORT_SUM)
+    for pair, budget in (summed, _FEW_DIAGRAM_NODES), (sides, _MOST_DIAGRAM_NODES):
         miter = _unfolded(pair, inputs, budget)
         if miter is None or len(miter.network) in sizes:
             yield None

@@ -18,8 +18,6 @@ from threshold_logic.core import Circuit, Gate
 from threshold_logic.lowering import LogicNetwork, lower_gate
 from threshold_logic.lowering.adders import _columns, _sum_digits
 
-_LEAST_TERMS = 8  # cuts see through fewer
-
 Terms: TypeAlias = Mapping[int, int]  # a weight for each of some nodes
 
 
@@ -66,13 +64,13 @@ class SharedSum:
         return lower_gate(network, Gate(list(kept.values()), threshold), list(kept))
 
 
-def shared_sums(circuit: Circuit) -> dict[int, SharedSum]:
+def shared_sums(circuit: Circuit, least_terms: int) -> dict[int, SharedSum]:
     """By node, the sum that a gate peels a digit off, or reads the remainder of."""
     structure = circuit.structure
     sums: dict[int, SharedSum] = {}
     known: dict[int, Terms] = {}
     for node, (gate, fanins) in enumerate(structure.wired_gates(), structure.first_gate):
-        if len(fanins) < _LEAST_TERMS:
+        if len(fanins) < least_terms:
             continue
         terms = known[node] = _terms_of(gate, fanins)
         for fanin in sorted(filter(known.__contains__, fanins), reverse=True):
