@@ -1,8 +1,9 @@
 """Perceptrons as logic gates: build, simulate, verify and synthesise threshold circuits.
 
->>> import threshold_logic as tl
->>> tl.truth_table(tl.compile("a ^ b")).bits()
-'0110'
+Examples:
+    >>> import threshold_logic as tl
+    >>> tl.truth_table(tl.compile("a ^ b")).bits()
+    '0110'
 """
 
 import lazy_loader

@@ -32,12 +32,13 @@ def assert_equivalent(
 
     The arguments are those of `check_equivalence`. Running out of time is a failure too.
 
-    >>> assert_equivalent("~(a & b)", "~a | ~b")
-    >>> assert_equivalent("[a + b > 2]", lambda a, b: a and b)
-    Traceback (most recent call last):
-    AssertionError: the functions differ at a=1, b=1
-      y is 0 in the first, and 1 in the second
-    ...
+    Examples:
+        >>> assert_equivalent("~(a & b)", "~a | ~b")
+        >>> assert_equivalent("[a + b > 2]", lambda a, b: a and b)
+        Traceback (most recent call last):
+        AssertionError: the functions differ at a=1, b=1
+          y is 0 in the first, and 1 in the second
+        ...
     """
     __tracebackhide__ = True
     first, second = as_function(f, dialect=dialect), as_function(g, dialect=dialect)
@@ -73,8 +74,9 @@ def assert_truth_table(
         output: Which output one column stands for, if there are several.
         dialect: How to read expression text.
 
-    >>> assert_truth_table("a ^ b", "0110")
-    >>> assert_truth_table("s = a ^ b; c = a & b", {"s": "0110", "c": "000-"})
+    Examples:
+        >>> assert_truth_table("a ^ b", "0110")
+        >>> assert_truth_table("s = a ^ b; c = a & b", {"s": "0110", "c": "000-"})
     """
     __tracebackhide__ = True
     function = as_function(f, inputs=inputs, dialect=dialect)

@@ -22,9 +22,10 @@ def parity(n: int, *, objective: Objective = "gates", max_weight: int | None = N
             ⌊n/2⌋ + 1 gates at depth 2.
         max_weight: A bound on every |weight| and |threshold|.
 
-    >>> print(parity(3))
-    g1 = [x[0] + x[1] + x[2] > 1]
-    y = [x[0] + x[1] + x[2] - 2*g1 > 0]
+    Examples:
+        >>> print(parity(3))
+        g1 = [x[0] + x[1] + x[2] > 1]
+        y = [x[0] + x[1] + x[2] - 2*g1 > 0]
     """
     sums, bits = _counter(n, objective, max_weight)
     return finish(sums, y=add_columns(sums, [bits], 1)[0])
@@ -39,8 +40,9 @@ def popcount(n: int, *, objective: Objective = "gates", max_weight: int | None =
             most ⌊n/2⌋ more, at depth 2.
         max_weight: A bound on every |weight| and |threshold|.
 
-    >>> popcount(3)(1, 0, 1)
-    (0, 1)
+    Examples:
+        >>> popcount(3)(1, 0, 1)
+        (0, 1)
     """
     sums, bits = _counter(n, objective, max_weight)
     output_bus(sums, "count", add_columns(sums, [bits], len(bits).bit_length()))
@@ -50,8 +52,9 @@ def popcount(n: int, *, objective: Objective = "gates", max_weight: int | None =
 def at_least(k: int, n: int, *, max_weight: int | None = None) -> Circuit:
     """`y` is 1 when `k` or more of `x[0]` to `x[n-1]` are: one gate, if `k - 1 <= max_weight`.
 
-    >>> print(at_least(2, 4))
-    y = [x[0] + x[1] + x[2] + x[3] > 1]
+    Examples:
+        >>> print(at_least(2, 4))
+        y = [x[0] + x[1] + x[2] + x[3] > 1]
     """
     sums, bits = _counter(n, "gates", max_weight)
     k = _checked_ones(k, len(bits), "k")
@@ -63,8 +66,9 @@ def at_least(k: int, n: int, *, max_weight: int | None = None) -> Circuit:
 def majority(n: int, *, max_weight: int | None = None) -> Circuit:
     """`y` is 1 when more than half of `x[0]` to `x[n-1]` are, so a tie gives 0. One gate.
 
-    >>> print(majority(3))
-    y = [x[0] + x[1] + x[2] > 1]
+    Examples:
+        >>> print(majority(3))
+        y = [x[0] + x[1] + x[2] > 1]
     """
     return at_least(checked_count(n, "n", 1) // 2 + 1, n, max_weight=max_weight)
 
@@ -72,9 +76,10 @@ def majority(n: int, *, max_weight: int | None = None) -> Circuit:
 def exactly(k: int, n: int, *, max_weight: int | None = None) -> Circuit:
     """`y` is 1 when exactly `k` of `x[0]` to `x[n-1]` are. Two gates.
 
-    >>> print(exactly(1, 3))
-    g1 = [x[0] + x[1] + x[2] > 1]
-    y = [x[0] + x[1] + x[2] - 3*g1 > 0]
+    Examples:
+        >>> print(exactly(1, 3))
+        g1 = [x[0] + x[1] + x[2] > 1]
+        y = [x[0] + x[1] + x[2] - 3*g1 > 0]
     """
     return symmetric([_checked_ones(k, checked_count(n, "n", 1), "k")], n, max_weight=max_weight)
 
@@ -84,9 +89,10 @@ def symmetric(counts: Iterable[int], n: int, *, max_weight: int | None = None) -
 
     It has depth 2, and at most one gate more than `counts` has runs of consecutive numbers.
 
-    >>> all_equal = symmetric({0, 3}, 3)
-    >>> all_equal(1, 1, 1), all_equal(1, 0, 1)
-    (1, 0)
+    Examples:
+        >>> all_equal = symmetric({0, 3}, 3)
+        >>> all_equal(1, 1, 1), all_equal(1, 0, 1)
+        (1, 0)
     """
     sums, bits = _counter(n, "gates", max_weight)
     if isinstance(counts, str) or not isinstance(counts, Iterable):

@@ -15,8 +15,9 @@ _TOO_MANY_SELECT_BITS = 64  # keeps the size estimate itself small
 def decoder(n: int, *, max_weight: int | None = None) -> Circuit:
     """`y[i]` is 1 when the bus `select`, of `n` bits, equals i. 2ⁿ gates at depth 1.
 
-    >>> decoder(2)(0, 1)
-    (0, 0, 1, 0)
+    Examples:
+        >>> decoder(2)(0, 1)
+        (0, 0, 1, 0)
     """
     n, sums = checked_count(n, "n", 1), new_sums(max_weight)
     check_wires(n << min(n, _TOO_MANY_SELECT_BITS))
@@ -31,9 +32,10 @@ def multiplexer(n: int, width: int | None = None, *, max_weight: int | None = No
     With a `width`, it picks one of the buses `data0`, `data1`, ... for the bus `y`, and has 2ⁿ
     gates for each bit.
 
-    >>> print(multiplexer(1))
-    g1 = [-select[0] + data[0] > 0]
-    y = [select[0] + data[1] + 2*g1 > 1]
+    Examples:
+        >>> print(multiplexer(1))
+        g1 = [-select[0] + data[0] > 0]
+        y = [select[0] + data[1] + 2*g1 > 1]
     """
     n, sums = checked_count(n, "n", 1), new_sums(max_weight)
     bits = 1 if width is None else checked_count(width, "width", 1)

@@ -7,7 +7,7 @@ from typing import Literal
 from threshold_logic.core import Circuit, InputError
 from threshold_logic.core.draft import FALSE, TRUE
 from threshold_logic.core.ports import checked_bit, checked_count
-from threshold_logic.core.text import clipped
+from threshold_logic.core.text import shown
 
 from .carries import CarryChain
 from .columns import add_columns
@@ -45,9 +45,10 @@ def adder(
             blocks of ⌊log₂(max_weight + 1)⌋ - 1 bits, a level each.
         lookahead: Join those blocks by a tree: about two more gates each, for logarithmic depth.
 
-    >>> print(adder(1, carry_in=True))
-    cout = [a[0] + b[0] + cin > 1]
-    sum[0] = [a[0] + b[0] + cin - 2*cout > 0]
+    Examples:
+        >>> print(adder(1, carry_in=True))
+        cout = [a[0] + b[0] + cin > 1]
+        sum[0] = [a[0] + b[0] + cin - 2*cout > 0]
     """
     sums, a, b = _summands(n, max_weight, objective)
     carry = sums.draft.input("cin") if checked_bit(carry_in, "carry_in") else FALSE
@@ -68,8 +69,9 @@ def subtractor(
 
     With `borrow_in`, an input `bin` is subtracted too. Options and sizes are those of `adder`.
 
-    >>> subtractor(2)(1, 0, 0, 1)  # 1 - 2
-    (1, 1, 1)
+    Examples:
+        >>> subtractor(2)(1, 0, 0, 1)  # 1 - 2
+        (1, 1, 1)
     """
     sums, a, b = _summands(n, max_weight, objective)
     carry = sums.draft.input("bin") ^ 1 if checked_bit(borrow_in, "borrow_in") else TRUE
@@ -89,12 +91,13 @@ def comparator(
 
     Under `max_weight` it is one gate for each carry block, as in `adder`.
 
-    >>> print(comparator(2))
-    y = [a[0] - b[0] + 2*a[1] - 2*b[1] > 0]
+    Examples:
+        >>> print(comparator(2))
+        y = [a[0] - b[0] + 2*a[1] - 2*b[1] > 0]
     """
     if relation not in (">", ">=", "<", "<="):
         raise InputError(
-            f"relation must be '>', '>=', '<' or '<=', not {clipped(repr(relation))}; "
+            f"relation must be '>', '>=', '<' or '<=', not {shown(relation)}; "
             "for '==', use equality"
         )
     sums, a, b = _operands(n, max_weight)
@@ -108,8 +111,9 @@ def equality(n: int, *, max_weight: int | None = None) -> Circuit:
 
     Under `max_weight` it is two gates for each carry block, as in `adder`, and an AND of those.
 
-    >>> equality(2)(1, 0, 1, 0), equality(2)(1, 0, 1, 1)
-    (1, 0)
+    Examples:
+        >>> equality(2)(1, 0, 1, 0), equality(2)(1, 0, 1, 1)
+        (1, 0)
     """
     sums, a, b = _operands(n, max_weight)
     return finish(sums, y=one_in_each(sums, list(zip(a, _inverted(b), strict=True))))
@@ -129,8 +133,9 @@ def multiplier(
             digits per level, and ends with a lookahead adder.
         max_weight: A bound on every |weight| and |threshold|; at most 255 is used.
 
-    >>> multiplier(2)(1, 1, 0, 1)  # 3 * 2
-    (0, 1, 1, 0)
+    Examples:
+        >>> multiplier(2)(1, 1, 0, 1)  # 3 * 2
+        (0, 1, 1, 0)
     """
     n = checked_count(n, "n", 1)
     m = n if m is None else checked_count(m, "m", 1)

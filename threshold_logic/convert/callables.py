@@ -11,7 +11,7 @@ from ..core.errors import InputError, InputTypeError, LimitError
 from ..core.limits import MAX_CALLABLE_INPUTS
 from ..core.progress import Progress
 from ..core.table import TruthTable
-from ..core.text import clipped, name_list, unused_name
+from ..core.text import name_list, shown, unused_name
 from ..expressions.tree import Expr
 
 _DIGITS: dict[Any, str] = {0: "0", 1: "1"}
@@ -61,7 +61,7 @@ def _parameters(
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
         raise InputTypeError(
-            f"the parameters of {clipped(repr(function))} cannot be read; wrap it, "
+            f"the parameters of {shown(function)} cannot be read; wrap it, "
             "as in lambda a, b: f(a, b)"
         ) from None
     required = [p for p in parameters if p.default is p.empty]
@@ -109,6 +109,6 @@ def _not_a_bit(result: object, inputs: Sequence[str], row: Sequence[int]) -> Inp
     else:
         remedy = "On Python ints ~1 is -2 and 1 + 1 is 2: write 'not a' for ~a, and 'or' for +"
     return InputError(
-        f"the callable returned {clipped(repr(result))} for {_row_text(inputs, row)}, "
+        f"the callable returned {shown(result)} for {_row_text(inputs, row)}, "
         f"but must return 0, 1 or a bool. {remedy}"
     )

@@ -16,7 +16,7 @@ from ..core.gate import Gate
 from ..core.limits import MAX_CALLABLE_INPUTS
 from ..core.ports import output_index, port_names, positional_names
 from ..core.table import TruthTable
-from ..core.text import clipped, counted, name_list, natural_key, printable, unused_name
+from ..core.text import counted, name_list, natural_key, printable, shown, unused_name
 from ..expressions.compiler import add_expressions
 from ..expressions.parser import checked_dialect, parse
 from ..expressions.tree import CONSTANTS, Expr
@@ -91,11 +91,12 @@ def compile(
             `Gate`, a bare table), the names to give them.
         dialect: `"standard"`, or `"textbook"` to read `AB + A'C`.
 
-    >>> print(compile("a & ~b & c"))
-    y = [a - b + c > 1]
-    >>> print(compile({"any": "a | b", "both": lambda a, b: a and b}))
-    any = [a + b > 0]
-    both = [a + b > 1]
+    Examples:
+        >>> print(compile("a & ~b & c"))
+        y = [a - b + c > 1]
+        >>> print(compile({"any": "a | b", "both": lambda a, b: a and b}))
+        any = [a + b > 0]
+        both = [a + b > 1]
     """
     return as_function(f, inputs=inputs, dialect=dialect).circuit
 
@@ -172,7 +173,7 @@ def _read(f: object, names: tuple[str, ...] | None, dialect: str) -> Function:
     remedy = "; load a file with read(path)" if isinstance(f, os.PathLike) else ""
     raise InputTypeError(
         "a function is expression text, an Expr, Gate, TruthTable or Circuit, a callable, or a "
-        f"dict of these, not {clipped(repr(f))}{remedy}"
+        f"dict of these, not {shown(f)}{remedy}"
     )
 
 

@@ -13,9 +13,10 @@ from .functions import FunctionLike, compile
 def stats(circuit: FunctionLike) -> core.Stats:
     """Count the gates, wires and levels of a circuit, or of any function that `compile` takes.
 
-    >>> figures = stats("a ^ b")
-    >>> figures.gates, figures.depth
-    (3, 2)
+    Examples:
+        >>> figures = stats("a ^ b")
+        >>> figures.gates, figures.depth
+        (3, 2)
     """
     return core.stats(compile(circuit))
 
@@ -25,10 +26,11 @@ def trace(
 ) -> core.Trace:
     """Evaluate one row, given as for `Circuit.evaluate`, and keep each gate's working.
 
-    >>> trace("a ^ b", {"a": 1, "b": 1})
-    gate sum threshold output
-    g1   2   0         1
-    g2   -2  -2        0
-    y    1   1         0
+    Examples:
+        >>> trace("a ^ b", {"a": 1, "b": 1})
+        gate sum threshold output
+        g1   2   0         1
+        g2   -2  -2        0
+        y    1   1         0
     """
     return core.trace(compile(circuit), dict_or_keywords(values, named))

@@ -55,13 +55,14 @@ class CircuitBuilder:
 
     Wherever a signal is read, the constants 0 and 1 may stand instead.
 
-    >>> builder = CircuitBuilder()
-    >>> a, b = builder.input("a"), builder.input("b")
-    >>> both = builder.gate({a: 1, b: 1}, 1, name="both")
-    >>> builder.output("y", builder.gate({a: 1, b: 1, both: -2}, 0))
-    >>> print(builder.build())
-    both = [a + b > 1]
-    y = [a + b - 2*both > 0]
+    Examples:
+        >>> builder = CircuitBuilder()
+        >>> a, b = builder.input("a"), builder.input("b")
+        >>> both = builder.gate({a: 1, b: 1}, 1, name="both")
+        >>> builder.output("y", builder.gate({a: 1, b: 1, both: -2}, 0))
+        >>> print(builder.build())
+        both = [a + b > 1]
+        y = [a + b - 2*both > 0]
     """
 
     def __init__(self) -> None:

@@ -14,8 +14,9 @@ def find_buses(ports: Sequence[str]) -> dict[str, list[int]]:
     A bus's indices run from 0 or any other start without a gap. Every other port stands alone,
     as a bus of one bit under its full name.
 
-    >>> find_buses(["a[1]", "a[0]", "cin"])
-    {'a': [1, 0], 'cin': [2]}
+    Examples:
+        >>> find_buses(["a[1]", "a[0]", "cin"])
+        {'a': [1, 0], 'cin': [2]}
     """
     matches = [_BUS_BIT.fullmatch(port) for port in ports]
     bits: dict[str, dict[int, int]] = {}

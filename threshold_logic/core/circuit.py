@@ -63,13 +63,14 @@ class Circuit(Frozen):
     are `==` when they have the same ports, gates and wires, whatever their inner gates are
     called; `check_equivalence` compares what they compute.
 
-    >>> from threshold_logic import XOR
-    >>> XOR.evaluate(a=1, b=0), XOR(1, 1)
-    ({'y': 1}, 0)
-    >>> print(XOR)
-    g1 = [a + b > 0]
-    g2 = [-a - b > -2]
-    y = [g1 + g2 > 1]
+    Examples:
+        >>> from threshold_logic import XOR
+        >>> XOR.evaluate(a=1, b=0), XOR(1, 1)
+        ({'y': 1}, 0)
+        >>> print(XOR)
+        g1 = [a + b > 0]
+        g2 = [-a - b > -2]
+        y = [g1 + g2 > 1]
 
     Attributes:
         inputs: The input names, in order.
@@ -160,8 +161,9 @@ class Circuit(Frozen):
             outputs: For each output, the node that it reads.
             latches: Each as (state, next, initial value or `None`).
 
-        >>> Circuit.from_gates(["a", "b"], {"g": ({"a": 1, "b": -1}, 0)}, {"y": "g"})(1, 0)
-        1
+        Examples:
+            >>> Circuit.from_gates(["a", "b"], {"g": ({"a": 1, "b": -1}, 0)}, {"y": "g"})(1, 0)
+            1
         """
         from .builder import circuit_from_gates
 

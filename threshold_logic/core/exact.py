@@ -21,8 +21,9 @@ _RATIO = re.compile(r"\s*([-+]?\d+)\s*/\s*(\d+)\s*")
 def exact(value: Any, role: str = "a number") -> Number:
     """Read a number exactly. A float is the decimal that it prints as.
 
-    >>> exact(0.1), exact("1/3"), exact(2.0)
-    (Fraction(1, 10), Fraction(1, 3), 2)
+    Examples:
+        >>> exact(0.1), exact("1/3"), exact(2.0)
+        (Fraction(1, 10), Fraction(1, 3), 2)
     """
     if type(value) is int:
         return value
@@ -71,8 +72,9 @@ def whole_if_possible(value: Number) -> Number:
 def number_text(value: Number) -> str:
     """Write a number so that `exact` reads it back: as a decimal if a short one is exact.
 
-    >>> number_text(Fraction(-1, 4)), number_text(Fraction(1, 3))
-    ('-0.25', '1/3')
+    Examples:
+        >>> number_text(Fraction(-1, 4)), number_text(Fraction(1, 3))
+        ('-0.25', '1/3')
     """
     if value.denominator == 1:
         return str(Decimal(value.numerator))

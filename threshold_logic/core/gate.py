@@ -23,13 +23,14 @@ class Gate(Frozen):
     Arithmetic is exact. A float is read as the decimal it prints as, and text such as `"1/3"`
     is taken too. The inputs may be any real point, not only zeros and ones.
 
-    >>> gate = Gate(weights=(1, 1), threshold=1)
-    >>> gate(1, 1), gate(1, 0), gate(0.4, 0.9)
-    (1, 0, 1)
-    >>> Gate((0.1, 0.2), 0.3)(1, 1)
-    0
-    >>> print(Gate((2, -1, "1/3"), 0.5))
-    [2*x1 - x2 + 1/3*x3 > 0.5]
+    Examples:
+        >>> gate = Gate(weights=(1, 1), threshold=1)
+        >>> gate(1, 1), gate(1, 0), gate(0.4, 0.9)
+        (1, 0, 1)
+        >>> Gate((0.1, 0.2), 0.3)(1, 1)
+        0
+        >>> print(Gate((2, -1, "1/3"), 0.5))
+        [2*x1 - x2 + 1/3*x3 > 0.5]
 
     Attributes:
         weights: One `int` or `Fraction` per input.
@@ -73,8 +74,9 @@ class Gate(Frozen):
     def in_integers(self) -> Gate:
         """The same boundary with the denominators cleared.
 
-        >>> Gate((0.5, "1/3"), 0.5).in_integers()
-        Gate(weights=(3, 2), threshold=3)
+        Examples:
+            >>> Gate((0.5, "1/3"), 0.5).in_integers()
+            Gate(weights=(3, 2), threshold=3)
         """
         if type(self.threshold) is int and _ONLY_INT.issuperset(map(type, self.weights)):
             return self
@@ -91,8 +93,9 @@ class Gate(Frozen):
     def negated(self) -> Gate:
         """The gate that gives the opposite output on every row of zeros and ones.
 
-        >>> Gate((1, 1), 1).negated()
-        Gate(weights=(-1, -1), threshold=-2)
+        Examples:
+            >>> Gate((1, 1), 1).negated()
+            Gate(weights=(-1, -1), threshold=-2)
         """
         # Sums are multiples of 1/scale, so "at most t" is "below the next multiple".
         scale = math.lcm(*{weight.denominator for weight in self.weights})
@@ -102,8 +105,9 @@ class Gate(Frozen):
     def inequality(self, names: Sequence[str] | None = None, most: int | None = None) -> str:
         """The firing rule as text, with at most `most` terms spelled out.
 
-        >>> Gate((2, -1), 0).inequality(["a", "b"])
-        '2*a - b > 0'
+        Examples:
+            >>> Gate((2, -1), 0).inequality(["a", "b"])
+            '2*a - b > 0'
         """
         names = positional_names(len(self.weights)) if names is None else names
         text = ""

@@ -124,9 +124,10 @@ def checked_timeout(timeout: object) -> float:
         return math.inf
     if isinstance(timeout, bool) or not isinstance(timeout, float | numbers.Real):
         raise InputTypeError(f"timeout must be seconds or None, not {shown(timeout)}")
-    if not float(timeout) >= 0:
-        raise InputError(f"timeout must be at least 0 seconds, not {timeout}")
-    return float(timeout)
+    seconds: Any = timeout
+    if not seconds >= 0:
+        raise InputError(f"timeout must be at least 0 seconds, not {shown(timeout)}")
+    return float(seconds) if seconds < 1e18 else math.inf
 
 
 def check_choice(option: str, value: object, choices: Sequence[str]) -> None:

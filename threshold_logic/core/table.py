@@ -36,12 +36,13 @@ class TruthTable(Frozen):
 
     Make one with `truth_table`, `read_table` or `TruthTable.from_bits`.
 
-    >>> print(TruthTable.from_bits("011-", inputs="a b"))
-    a b | y
-    0 0 | 0
-    0 1 | 1
-    1 0 | 1
-    1 1 | -
+    Examples:
+        >>> print(TruthTable.from_bits("011-", inputs="a b"))
+        a b | y
+        0 0 | 0
+        0 1 | 1
+        1 0 | 1
+        1 1 | -
 
     Attributes:
         inputs: The input names, in order.

@@ -34,8 +34,9 @@ def clipped(text: str, most: int = 60) -> str:
 def name_list(names: Iterable[object], most: int = 8) -> str:
     """Join names with commas, leaving out the middle of a long list.
 
-    >>> name_list("abcdef", most=3)
-    'a, b, ..., f (6 in all)'
+    Examples:
+        >>> name_list("abcdef", most=3)
+        'a, b, ..., f (6 in all)'
     """
     items = list(names)
     if len(items) > most:

@@ -17,9 +17,10 @@ Operands: TypeAlias = Expr | int | Iterable[Expr | int]
 def variables(names: str | Iterable[str]) -> tuple[Expr, ...]:
     """A variable for each name, from text such as `"a b"` or from a list.
 
-    >>> a, b = variables("a b")
-    >>> a & ~b
-    <Expr a & ~b>
+    Examples:
+        >>> a, b = variables("a b")
+        >>> a & ~b
+        <Expr a & ~b>
     """
     checked = port_names(names)
     for name in checked:
@@ -36,8 +37,9 @@ def maj(*operands: Operands) -> Expr:
 
     Like the counting calls, it takes the operands one by one or as one list.
 
-    >>> maj(variables("a b c"))
-    <Expr maj(a, b, c)>
+    Examples:
+        >>> maj(variables("a b c"))
+        <Expr maj(a, b, c)>
     """
     return Expr("maj", _checked("maj", operands))
 
@@ -45,8 +47,9 @@ def maj(*operands: Operands) -> Expr:
 def atleast(k: int, *operands: Operands) -> Expr:
     """True when `k` or more of the operands are. One gate.
 
-    >>> atleast(2, *variables("a b c"))
-    <Expr atleast(2, a, b, c)>
+    Examples:
+        >>> atleast(2, *variables("a b c"))
+        <Expr atleast(2, a, b, c)>
     """
     return _counting("atleast", k, operands)
 
@@ -64,8 +67,9 @@ def exactly(k: int, *operands: Operands) -> Expr:
 def ite(select: Expr | int, then: Expr | int, otherwise: Expr | int) -> Expr:
     """A multiplexer: `then` where `select` is true, else `otherwise`.
 
-    >>> ite(*variables("s a b"))
-    <Expr ite(s, a, b)>
+    Examples:
+        >>> ite(*variables("s a b"))
+        <Expr ite(s, a, b)>
     """
     return Expr("ite", (operand(select), operand(then), operand(otherwise)))
 

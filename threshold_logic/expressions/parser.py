@@ -38,12 +38,13 @@ def parse(text: str, *, dialect: str = "standard", source: str = "<expression>")
     Raises:
         ParseError: With the line, the column, a caret and the fix.
 
-    >>> parse("a and not b")
-    <Expr a & ~b>
-    >>> parse("AB + A'C", dialect="textbook")
-    <Expr A & B | ~A & C>
-    >>> parse("sum = a ^ b; carry = a & b").outputs
-    {'sum': <Expr a ^ b>, 'carry': <Expr a & b>}
+    Examples:
+        >>> parse("a and not b")
+        <Expr a & ~b>
+        >>> parse("AB + A'C", dialect="textbook")
+        <Expr A & B | ~A & C>
+        >>> parse("sum = a ^ b; carry = a & b").outputs
+        {'sum': <Expr a ^ b>, 'carry': <Expr a & b>}
     """
     if not isinstance(text, str):
         raise InputTypeError(f"parse takes text such as 'a & b', not {type(text).__name__}")

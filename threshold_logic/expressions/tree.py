@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from ..core.errors import InputError, InputTypeError
 from ..core.frozen import Frozen
 from ..core.ports import checked_bit
-from ..core.text import clipped, name_list, natural_key, unused_name
+from ..core.text import name_list, natural_key, shown, unused_name
 
 _OPS = frozenset(
     {"var", "const", "not", "gate", "outputs"}
@@ -24,12 +24,13 @@ class Expr(Frozen):
     `str` gives text that parses back. `==` compares how two expressions are written;
     `check_equivalence` compares what they compute.
 
-    >>> from threshold_logic import parse, variables
-    >>> a, b = variables("a b")
-    >>> print(a & ~b | (1 ^ a))
-    a & ~b | 1 ^ a
-    >>> (a & ~b) == parse("a and not b")
-    True
+    Examples:
+        >>> from threshold_logic import parse, variables
+        >>> a, b = variables("a b")
+        >>> print(a & ~b | (1 ^ a))
+        a & ~b | 1 ^ a
+        >>> (a & ~b) == parse("a and not b")
+        True
 
     Attributes:
         op: `"var"`, `"const"`, `"not"`, a two-operand operator such as `"and"` or `"implies"`,
@@ -170,7 +171,7 @@ def operand(value: object) -> Expr:
         return value
     if not hasattr(value, "__index__") and getattr(value, "shape", None) != ():
         raise InputTypeError(
-            f"an operand must be an Expr, 0 or 1, not {clipped(repr(value))}; "
+            f"an operand must be an Expr, 0 or 1, not {shown(value)}; "
             "make one with variables or parse"
         )
     return CONSTANTS[checked_bit(value, "a constant in an expression")]

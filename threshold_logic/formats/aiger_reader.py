@@ -36,8 +36,9 @@ Row = tuple[int, list[int]]  # a line's number, and the numbers on it
 def parse_aiger(data: bytes, source: str = "<bytes>") -> Circuit:
     """Read AIGER of either form; the header says which.
 
-    >>> print(parse_aiger(b"aag 3 2 0 1 1\\n2\\n4\\n6\\n6 2 5\\n"))
-    y = [x1 - x2 > 0]
+    Examples:
+        >>> print(parse_aiger(b"aag 3 2 0 1 1\\n2\\n4\\n6\\n6 2 5\\n"))
+        y = [x1 - x2 > 0]
     """
     data = data.removeprefix(codecs.BOM_UTF8)
     if data[:3].lower() == b"aig":

@@ -56,8 +56,9 @@ _SEPARATORS = str.maketrans("=()", "   ", " ")
 def parse_bench(text: str, source: str = "<text>") -> Circuit:
     """Read BENCH text.
 
-    >>> print(parse_bench("INPUT(a)\\nINPUT(b)\\nOUTPUT(y)\\ny = NAND(a, b)"))
-    y = [-a - b > -2]
+    Examples:
+        >>> print(parse_bench("INPUT(a)\\nINPUT(b)\\nOUTPUT(y)\\ny = NAND(a, b)"))
+        y = [-a - b > -2]
     """
     netlist = Netlist(source)
     known: dict[tuple[str, int], Operation] = {}

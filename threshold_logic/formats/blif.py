@@ -33,8 +33,9 @@ _IGNORED = frozenset(
 def parse_blif(text: str, source: str = "<text>", top: str | None = None) -> Circuit:
     """Read BLIF text. By default the first model is the top.
 
-    >>> print(parse_blif(".inputs a b\\n.outputs y\\n.names a b y\\n10 1"))
-    y = [a - b > 0]
+    Examples:
+        >>> print(parse_blif(".inputs a b\\n.outputs y\\n.names a b y\\n10 1"))
+        y = [a - b > 0]
     """
     models = _Parser(source).parse(text)
     top = next(iter(models)) if top is None else named_top(models, top)

@@ -22,8 +22,9 @@ if TYPE_CHECKING:
 def table_csv(table: TruthTable) -> Iterator[bytes]:
     """The table as CSV, in pieces. A don't-care is `-`.
 
-    >>> b"".join(table_csv(TruthTable.from_bits("1-", inputs="a")))
-    b'a,y\\n0,1\\n1,-\\n'
+    Examples:
+        >>> b"".join(table_csv(TruthTable.from_bits("1-", inputs="a")))
+        b'a,y\\n0,1\\n1,-\\n'
     """
     yield header_line(table.inputs + table.outputs)
     for inputs, outputs in table_batches(table):

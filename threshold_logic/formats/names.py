@@ -39,8 +39,9 @@ class Naming(NamedTuple):
 def distinct_names(names: Sequence[str], reserved: Iterable[str] = ()) -> list[str]:
     """The names, with `_1`, `_2`, ... after each that is reserved or has come before.
 
-    >>> distinct_names(["a", "a", "a_1", "b"], reserved=["b"])
-    ['a', 'a_2', 'a_1', 'b_1']
+    Examples:
+        >>> distinct_names(["a", "a", "a_1", "b"], reserved=["b"])
+        ['a', 'a_2', 'a_1', 'b_1']
     """
     seen = set(reserved)
     taken = seen.union(names)

@@ -22,8 +22,9 @@ _OUTPUT_SYNONYMS = str.maketrans("234", "-~1")
 def parse_pla(text: str, source: str = "<text>") -> CubeTable:
     """Read PLA text.
 
-    >>> parse_pla(".i 2\\n.o 1\\n1- 1\\n01 -\\n.e").to_table().bits()
-    '0-11'
+    Examples:
+        >>> parse_pla(".i 2\\n.o 1\\n1- 1\\n01 -\\n.e").to_table().bits()
+        '0-11'
     """
     return _Parser(source).parse(text)
 

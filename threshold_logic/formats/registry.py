@@ -59,8 +59,9 @@ _ALIASES = {"aiger": "aig", "verilog": "v", "sv": "v"}
 def is_netlist_path(text: str) -> bool:
     """Whether text ends in the suffix of a known format, so that it is meant as a path.
 
-    >>> is_netlist_path("alu.blif.gz"), is_netlist_path("a & b")
-    (True, False)
+    Examples:
+        >>> is_netlist_path("alu.blif.gz"), is_netlist_path("a & b")
+        (True, False)
     """
     suffix = _suffix(text)
     return _ALIASES.get(suffix, suffix) in FORMATS
@@ -97,12 +98,13 @@ def read(path: PathLike, *, format: str | None = None, top: str | None = None) -
     Raises:
         ParseError: The file is malformed, cut off or past a limit, or uses what is not supported.
 
-    >>> import pathlib, tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     path = pathlib.Path(folder, "nand.bench")
-    ...     _ = path.write_text("INPUT(a)\\nINPUT(b)\\nOUTPUT(y)\\ny = NAND(a, b)")
-    ...     print(read(path))
-    y = [-a - b > -2]
+    Examples:
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = pathlib.Path(folder, "nand.bench")
+        ...     _ = path.write_text("INPUT(a)\\nINPUT(b)\\nOUTPUT(y)\\ny = NAND(a, b)")
+        ...     print(read(path))
+        y = [-a - b > -2]
     """
     return as_circuit(load(path, format=format, top=top))
 
@@ -125,12 +127,13 @@ def read_table(
         inputs: The input columns of a CSV file, in the order wanted.
         outputs: Its output columns.
 
-    >>> import pathlib, tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     path = pathlib.Path(folder, "seen.csv")
-    ...     _ = path.write_text("y,a,b\\n0,0,0\\n1,1,1")
-    ...     read_table(path, outputs="y")
-    TruthTable.from_bits('0--1', inputs=['a', 'b'])
+    Examples:
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = pathlib.Path(folder, "seen.csv")
+        ...     _ = path.write_text("y,a,b\\n0,0,0\\n1,1,1")
+        ...     read_table(path, outputs="y")
+        TruthTable.from_bits('0--1', inputs=['a', 'b'])
     """
     return as_table(load(path, format=format, inputs=inputs, outputs=outputs))
 
@@ -208,11 +211,12 @@ def write(f: FunctionLike, path: PathLike, *, format: str | None = None) -> None
     Raises:
         CircuitError: The format cannot hold a port's name, or the circuit's latches.
 
-    >>> import pathlib, tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     write("maj(a, b, c)", path := pathlib.Path(folder, "vote.v"))
-    ...     print(path.read_text().splitlines()[-2].strip())
-    assign y = a + b + c > 2'd1;
+    Examples:
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     write("maj(a, b, c)", path := pathlib.Path(folder, "vote.v"))
+        ...     print(path.read_text().splitlines()[-2].strip())
+        assign y = a + b + c > 2'd1;
     """
     if isinstance(f, os.PathLike) or (isinstance(f, str) and isinstance(path, Circuit)):
         raise InputTypeError("the circuit comes first and the path second: write(circuit, path)")
@@ -228,11 +232,12 @@ def write_table(f: FunctionLike, path: PathLike, *, format: str | None = None) -
         path: The file. If its name ends in `.gz`, it is gzipped.
         format: "pla" or "csv". By default, the path's suffix.
 
-    >>> import pathlib, tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     write_table(TruthTable.from_bits("1-", "a"), path := pathlib.Path(folder, "t.csv"))
-    ...     path.read_text().split()
-    ['a,y', '0,1', '1,-']
+    Examples:
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     write_table(TruthTable.from_bits("1-", "a"), path := pathlib.Path(folder, "t.csv"))
+        ...     path.read_text().split()
+        ['a,y', '0,1', '1,-']
     """
     if (kind := format_of(path_text(path), format)) not in TABLE_FORMATS:
         raise InputError(f"a truth table is written as pla or csv, not {kind}; use write")

@@ -44,8 +44,9 @@ _NAMING = Naming("CSV", r"[\x00\ud800-\udfff]", "a name must be valid text")
 def header_line(names: Sequence[str]) -> bytes:
     """A header whose names stay text in a spreadsheet, and read back unchanged.
 
-    >>> header_line(["a", "=b", "c,d"])
-    b'a,\\'=b,"c,d"\\n'
+    Examples:
+        >>> header_line(["a", "=b", "c,d"])
+        b'a,\\'=b,"c,d"\\n'
     """
     _NAMING.check(names)
     guarded = ("'" + name if _NEEDS_GUARD.search(name) else name for name in names)
@@ -75,9 +76,10 @@ def read_rows(stream: BinaryIO, columns: Sequence[str], source: str) -> Iterator
 
     Other columns are passed over. `source` names the stream in messages.
 
-    >>> stream = io.BytesIO(b"b;a\\r\\nTRUE;0\\r\\n")
-    >>> [batch.tolist() for batch in read_rows(stream, ["a", "b"], "rows.csv")]
-    [[[False, True]]]
+    Examples:
+        >>> stream = io.BytesIO(b"b;a\\r\\nTRUE;0\\r\\n")
+        >>> [batch.tolist() for batch in read_rows(stream, ["a", "b"], "rows.csv")]
+        [[[False, True]]]
     """
     reader = RowReader(stream, source, columns)
     return (batch.view(bool) for batch in reader.batches(reader.positions(columns)))

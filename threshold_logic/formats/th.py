@@ -23,8 +23,9 @@ _KEYWORDS = (".model", ".input", ".inputs", ".output", ".outputs", ".threshold")
 def parse_th(text: str, source: str = "<text>") -> Circuit:
     """Read `.th` text.
 
-    >>> print(parse_th("AND\\n.input a b\\n.output y\\n.threshold a b y\\n1 1 2"))
-    y = [a + b > 1]
+    Examples:
+        >>> print(parse_th("AND\\n.input a b\\n.output y\\n.threshold a b y\\n1 1 2"))
+        y = [a + b > 1]
     """
     netlist = Netlist(source)
     netlist.drive(_TRUE, operations.one, (), None)

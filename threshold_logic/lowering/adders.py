@@ -36,6 +36,13 @@ def add_adder_tree(
     return reached
 
 
+def weighted_sum_digits(
+    network: LogicNetwork, weights: Sequence[int], operands: Sequence[int]
+) -> list[int]:
+    """Build the binary digits of a sum with positive weights, and list them from the lowest."""
+    return _sum_digits(network, _columns(weights, operands, subtracting=False)[0])
+
+
 def _sum_digits(network: LogicNetwork, columns: Columns) -> list[int]:
     """The binary digits of the columns' sum, from the lowest."""
     digits = []

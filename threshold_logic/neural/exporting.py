@@ -64,10 +64,11 @@ def to_layers(
     Raises:
         LimitError: If a sum could leave the dtype's exact range, or the arrays pass 1 GiB.
 
-    >>> for W, b in to_layers("a ^ b"):
-    ...     print(W.tolist(), b.tolist())
-    [[1, 1], [-1, -1]] [0, 2]
-    [[1, 1]] [-1]
+    Examples:
+        >>> for W, b in to_layers("a ^ b"):
+        ...     print(W.tolist(), b.tolist())
+        [[1, 1], [-1, -1]] [0, 2]
+        [[1, 1]] [-1]
     """
     check_choice("activation", activation, ("step", "relu"))
     low, number_type = low_level(signals), _checked_dtype(dtype)

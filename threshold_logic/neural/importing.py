@@ -50,10 +50,12 @@ def from_layers(
         inputs: The input names. By default they are unnamed, and match by position.
         outputs: The output names. By default `y`, or `y1`, `y2`, ...
 
-    >>> print(from_layers([([[1, 1], [-1, -1]], [-0.5, 1.5]), ([[1, 1]], [-1.5])], inputs="a b"))
-    g1 = [a + b > 0]
-    g2 = [-a - b > -2]
-    y = [g1 + g2 > 1]
+    Examples:
+        >>> layers = [([[1, 1], [-1, -1]], [-0.5, 1.5]), ([[1, 1]], [-1.5])]
+        >>> print(from_layers(layers, inputs="a b"))
+        g1 = [a + b > 0]
+        g2 = [-a - b > -2]
+        y = [g1 + g2 > 1]
     """
     check_choice("last", last, ("step", "argmax"))
     tie = _is_libsvm(layers) if tie is None else tie
@@ -84,9 +86,10 @@ def from_classifier(classifier: Any) -> Gate:
     `LinearSVC` have them. The gate keeps the exact boundary, so it takes real points too. On
     the boundary it gives 0; an `SVC` predicts `classes_[1]` there, which `from_layers` follows.
 
-    >>> from types import SimpleNamespace
-    >>> from_classifier(SimpleNamespace(coef_=[[2.0, -0.5]], intercept_=[-1.0]))
-    Gate(weights=(2, -0.5), threshold=1)
+    Examples:
+        >>> from types import SimpleNamespace
+        >>> from_classifier(SimpleNamespace(coef_=[[2.0, -0.5]], intercept_=[-1.0]))
+        Gate(weights=(2, -0.5), threshold=1)
     """
     weights, intercept = _linear_layer(classifier, several=False)
     (bias,) = vector(intercept, 1, "intercept_")

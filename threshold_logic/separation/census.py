@@ -27,14 +27,15 @@ def threshold_functions(n: int, *, canonical: bool = False) -> Iterator[Gate]:
         canonical: Yield one gate for all the functions that differ only by the order and the
             signs of their inputs: the one whose weights are not negative and never rise.
 
-    >>> sum(1 for _ in threshold_functions(3))
-    104
-    >>> print(*threshold_functions(2, canonical=True), sep="\\n")
-    [0*x1 + 0*x2 > 0]
-    [x1 + x2 > 1]
-    [x1 + 0*x2 > 0]
-    [x1 + x2 > 0]
-    [0*x1 + 0*x2 > -1]
+    Examples:
+        >>> sum(1 for _ in threshold_functions(3))
+        104
+        >>> print(*threshold_functions(2, canonical=True), sep="\\n")
+        [0*x1 + 0*x2 > 0]
+        [x1 + x2 > 1]
+        [x1 + 0*x2 > 0]
+        [x1 + x2 > 0]
+        [0*x1 + 0*x2 > -1]
     """
     if (n := checked_count(n, "n")) > MAX_ENUMERATED_INPUTS:
         raise LimitError(

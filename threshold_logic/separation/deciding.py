@@ -53,12 +53,13 @@ def separate(
         output: Which output to decide, if there are several.
         dialect: How to read expression text.
 
-    >>> separate("a & (b | ~c)").gate
-    Gate(weights=(2, 1, -1), threshold=1)
-    >>> separate("a ^ b").witness.true_rows
-    ((0, 1), (1, 0))
-    >>> separate([(0.5, 2), (1.5, 1), (2, 3)], [0, 0, 1]).gate
-    Gate(weights=(1, 0), threshold=1.7)
+    Examples:
+        >>> separate("a & (b | ~c)").gate
+        Gate(weights=(2, 1, -1), threshold=1)
+        >>> separate("a ^ b").witness.true_rows
+        ((0, 1), (1, 0))
+        >>> separate([(0.5, 2), (1.5, 1), (2, 3)], [0, 0, 1]).gate
+        Gate(weights=(1, 0), threshold=1.7)
     """
     if timeout != "auto":
         clock = Clock(timeout)
@@ -77,8 +78,9 @@ def least_gate(gate: Gate, *, timeout: float | None = DEFAULT_TIMEOUT) -> Gate:
     If `timeout` seconds pass before that is proved, a `NotLeastWarning` comes with the smallest
     right gate found. `separate(gate).least` tells the same without a warning.
 
-    >>> least_gate(Gate((0.7, 0.29, -0.31), 0.5))
-    Gate(weights=(2, 1, -1), threshold=1)
+    Examples:
+        >>> least_gate(Gate((0.7, 0.29, -0.31), 0.5))
+        Gate(weights=(2, 1, -1), threshold=1)
     """
     check_gate(gate, "least_gate")
     least, proved = minimised(gate, Clock(timeout))

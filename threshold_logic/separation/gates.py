@@ -60,8 +60,9 @@ class NoiseMargin(NamedTuple):
 def noise_margin(gate: Gate) -> NoiseMargin:
     """Measure, exactly, the room between a gate's sums and its threshold.
 
-    >>> noise_margin(Gate((1, 1), 1.25))
-    NoiseMargin(off=Fraction(1, 4), on=Fraction(3, 4), tolerance=Fraction(1, 4))
+    Examples:
+        >>> noise_margin(Gate((1, 1), 1.25))
+        NoiseMargin(off=Fraction(1, 4), on=Fraction(3, 4), tolerance=Fraction(1, 4))
 
     Raises:
         LimitError: Over about 40 inputs have weights so precise that nearly all sums differ.

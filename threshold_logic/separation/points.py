@@ -75,10 +75,11 @@ def labelled_points(
 ) -> LabelledPoints:
     """Turn `(f)` into the rows of its table, without don't-cares, or check `(points, labels)`.
 
-    >>> labelled_points("a & b").labels
-    (0, 0, 0, 1)
-    >>> labelled_points([[0.5], [2]], [-1, 1])
-    LabelledPoints(inputs=('x1',), points=((Fraction(1, 2),), (2,)), labels=(0, 1))
+    Examples:
+        >>> labelled_points("a & b").labels
+        (0, 0, 0, 1)
+        >>> labelled_points([[0.5], [2]], [-1, 1])
+        LabelledPoints(inputs=('x1',), points=((Fraction(1, 2),), (2,)), labels=(0, 1))
     """
     return read_grid(f, labels, inputs, output, dialect).listed()
 

@@ -54,10 +54,11 @@ def gate_expression(
     Raises:
         LimitError: The expression would be longer.
 
-    >>> print(gate_expression(Gate((2, 1, -1), 1), "a b c"))
-    a & (b | ~c)
-    >>> print(gate_expression(Gate((3, 1, 1, 1), 1)))
-    x1 | maj(x2, x3, x4)
+    Examples:
+        >>> print(gate_expression(Gate((2, 1, -1), 1), "a b c"))
+        a & (b | ~c)
+        >>> print(gate_expression(Gate((3, 1, 1, 1), 1)))
+        x1 | maj(x2, x3, x4)
     """
     check_gate(gate, "gate_expression")
     limit = checked_count(max_literals, "max_literals", 1)

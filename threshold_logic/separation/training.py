@@ -189,11 +189,12 @@ def train(
         output: Which output to learn, if there are several.
         dialect: How to read expression text.
 
-    >>> training = train("a nand b")
-    >>> training.converged, training.gate
-    (True, Gate(weights=(-2, -1), threshold=-3))
-    >>> training.history[0]
-    Update(epoch=1, point=(0, 0), label=1, gate=Gate(weights=(0, 0), threshold=-1))
+    Examples:
+        >>> training = train("a nand b")
+        >>> training.converged, training.gate
+        (True, Gate(weights=(-2, -1), threshold=-3))
+        >>> training.history[0]
+        Update(epoch=1, point=(0, 0), label=1, gate=Gate(weights=(0, 0), threshold=-1))
     """
     checked_count(epochs, "epochs", 1)
     if (step := exact(rate, "rate")) <= 0:

@@ -30,8 +30,9 @@ def simulate(circuit: FunctionLike, rows: Any, *, threads: int | None = None) ->
     Returns:
         A bool array of shape (rows, outputs).
 
-    >>> simulate("a & ~b", [[1, 0], [1, 1]]).tolist()
-    [[True], [False]]
+    Examples:
+        >>> simulate("a & ~b", [[1, 0], [1, 1]]).tolist()
+        [[True], [False]]
     """
     import numpy as np
 
@@ -56,9 +57,10 @@ def simulate_packed(
     Returns:
         A `uint64` array of shape (outputs, words).
 
-    >>> import numpy as np
-    >>> simulate_packed("a ^ b", np.array([[0b1100], [0b1010]], np.uint64))
-    array([[6]], dtype=uint64)
+    Examples:
+        >>> import numpy as np
+        >>> simulate_packed("a ^ b", np.array([[0b1100], [0b1010]], np.uint64))
+        array([[6]], dtype=uint64)
     """
     import numpy as np
 

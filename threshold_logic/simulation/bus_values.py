@@ -32,11 +32,12 @@ def simulate_buses(circuit: FunctionLike, values: Any = None, /, **named: Any) -
     With a list or array for any bus, each element is a row, single numbers repeat, and the
     results are arrays: `int64` up to 63 bits, and Python ints (`object`) above that.
 
-    >>> half_adder = "s[0] = a ^ b; s[1] = a & b"
-    >>> simulate_buses(half_adder, a=1, b=1)
-    {'s': 2}
-    >>> simulate_buses(half_adder, a=[0, 1], b=1)
-    {'s': array([1, 2])}
+    Examples:
+        >>> half_adder = "s[0] = a ^ b; s[1] = a & b"
+        >>> simulate_buses(half_adder, a=1, b=1)
+        {'s': 2}
+        >>> simulate_buses(half_adder, a=[0, 1], b=1)
+        {'s': array([1, 2])}
     """
     compiled = combinational_circuit(circuit, "simulate_buses")
     if hasattr(values, "columns"):  # a data frame

@@ -35,13 +35,14 @@ def simulate_cycles(
     Returns:
         A bool array of shape (cycles, outputs).
 
-    >>> from threshold_logic import CircuitBuilder
-    >>> builder = CircuitBuilder()
-    >>> previous = builder.latch("previous", initial=0)
-    >>> builder.set_next(previous, builder.input("x"))
-    >>> builder.output("delayed", previous)
-    >>> simulate_cycles(builder.build(), [[1], [0], [0]]).ravel().tolist()
-    [False, True, False]
+    Examples:
+        >>> from threshold_logic import CircuitBuilder
+        >>> builder = CircuitBuilder()
+        >>> previous = builder.latch("previous", initial=0)
+        >>> builder.set_next(previous, builder.input("x"))
+        >>> builder.output("delayed", previous)
+        >>> simulate_cycles(builder.build(), [[1], [0], [0]]).ravel().tolist()
+        [False, True, False]
     """
     import numpy as np
 

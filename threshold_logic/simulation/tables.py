@@ -35,8 +35,9 @@ def truth_table(
         dialect: `"standard"` or `"textbook"`, for text.
         threads: How many threads may work. By default, one for each core.
 
-    >>> truth_table("a -> b").bits()
-    '1101'
+    Examples:
+        >>> truth_table("a -> b").bits()
+        '1101'
     """
     converted, workers = (
         as_function(function, inputs=inputs, dialect=dialect),
@@ -70,8 +71,9 @@ def count_ones(
         stop: The row after the last. By default, the end of the table.
         threads: How many threads may work. By default, one for each core.
 
-    >>> count_ones("maj(a, b, c)"), count_ones("maj(a, b, c)", start=4)
-    ({'y': 4}, {'y': 3})
+    Examples:
+        >>> count_ones("maj(a, b, c)"), count_ones("maj(a, b, c)", start=4)
+        ({'y': 4}, {'y': 3})
     """
     circuit, workers = combinational_circuit(function, "count_ones"), thread_count(threads)
     start, stop = _checked_range(len(circuit.inputs), start, stop)

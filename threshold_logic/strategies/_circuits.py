@@ -64,9 +64,10 @@ def circuits(
             AND, OR and XOR gates, and no repeated operands, whose weights would be others.
         names: A strategy for port names. By default the inputs are `a`, `b`, `c`, ...
 
-    >>> from hypothesis import find
-    >>> find(circuits(max_inputs=3), lambda circuit: len(circuit.outputs) == 2)
-    <Circuit a -> y1, y2; 0 gates>
+    Examples:
+        >>> from hypothesis import find
+        >>> find(circuits(max_inputs=3), lambda circuit: len(circuit.outputs) == 2)
+        <Circuit a -> y1, y2; 0 gates>
     """
     inputs = size_range("inputs", min_inputs, max_inputs, 6)
     fewest_gates, most_gates = size_range("gates", min_gates, max_gates, 12)

@@ -42,9 +42,10 @@ def expressions(
         weights: A strategy for the weights in `[...]` gates, as in `gates`.
         names: A strategy for variable names. Those that the language cannot spell are skipped.
 
-    >>> from hypothesis import find
-    >>> find(expressions(operators="and not"), lambda e: e.op == "not")
-    <Expr ~a>
+    Examples:
+        >>> from hypothesis import find
+        >>> find(expressions(operators="and not"), lambda e: e.op == "not")
+        <Expr ~a>
     """
     count = 5 if max_inputs is None else checked_count(max_inputs, "max_inputs", 1)
     most = checked_count(max_leaves, "max_leaves", 1)

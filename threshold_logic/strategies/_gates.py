@@ -32,9 +32,10 @@ def gates(
         weights: A strategy for the weights. By default they are mostly small integers of
             either sign, with some zeros, fractions and numbers near 2^70.
 
-    >>> from hypothesis import find
-    >>> find(gates(), lambda gate: len(gate.weights) == 2)
-    Gate(weights=(1, 1), threshold=0)
+    Examples:
+        >>> from hypothesis import find
+        >>> find(gates(), lambda gate: len(gate.weights) == 2)
+        Gate(weights=(1, 1), threshold=0)
     """
     low, high = size_range("inputs", min_inputs, max_inputs, 6)
     numbers = exact_weights(weights)

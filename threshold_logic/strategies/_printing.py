@@ -15,15 +15,16 @@ Value = TypeVar("Value", Gate, Circuit, TruthTable, Expr)
 def as_code(value: Gate | Circuit | TruthTable | Expr) -> str:
     """Source that rebuilds the value exactly, given `from threshold_logic import *`.
 
-    >>> from threshold_logic import compile
-    >>> print(as_code(compile("a & ~b")))
-    Circuit.from_gates(
-        inputs=['a', 'b'],
-        gates={
-            'y': ({'a': 1, 'b': -1}, 0),
-        },
-        outputs={'y': 'y'},
-    )
+    Examples:
+        >>> from threshold_logic import compile
+        >>> print(as_code(compile("a & ~b")))
+        Circuit.from_gates(
+            inputs=['a', 'b'],
+            gates={
+                'y': ({'a': 1, 'b': -1}, 0),
+            },
+            outputs={'y': 'y'},
+        )
     """
     if isinstance(value, Circuit):
         return _circuit_code(value)

@@ -36,9 +36,10 @@ def truth_tables(
         dont_cares: Whether some rows may be left open.
         names: A strategy for port names. By default the inputs are `a`, `b`, `c`, ...
 
-    >>> from hypothesis import find
-    >>> find(truth_tables(), lambda table: len(table) == 4)
-    TruthTable.from_bits('0000', inputs=['a', 'b'])
+    Examples:
+        >>> from hypothesis import find
+        >>> find(truth_tables(), lambda table: len(table) == 4)
+        TruthTable.from_bits('0000', inputs=['a', 'b'])
     """
     inputs = size_range("inputs", min_inputs, max_inputs, 4)
     outputs = size_range("outputs", min_outputs, max_outputs, 1)
@@ -94,10 +95,11 @@ def _draw_column(draw: st.DrawFn, inputs: int) -> int:
 def assignments(f: FunctionLike) -> st.SearchStrategy[dict[str, int]]:
     """Dicts that give each input of a function 0 or 1, ready for `evaluate`.
 
-    >>> from hypothesis import find
-    >>> from threshold_logic import XOR
-    >>> find(assignments(XOR), lambda row: row["a"])
-    {'a': 1, 'b': 0}
+    Examples:
+        >>> from hypothesis import find
+        >>> from threshold_logic import XOR
+        >>> find(assignments(XOR), lambda row: row["a"])
+        {'a': 1, 'b': 0}
     """
     return _assignments(as_function(f).inputs)
 

@@ -54,9 +54,10 @@ def mutants(
         kinds: What may change: a `weight`, a `threshold`, the source of a `wire`, or an `output`,
             which is inverted. If `f` offers none of these, an output is inverted.
 
-    >>> from hypothesis import find
-    >>> find(mutants(Gate((1, 1), 1), kinds="threshold"), lambda gate: gate(1, 0))
-    Gate(weights=(1, 1), threshold=0)
+    Examples:
+        >>> from hypothesis import find
+        >>> find(mutants(Gate((1, 1), 1), kinds="threshold"), lambda gate: gate(1, 0))
+        Gate(weights=(1, 1), threshold=0)
     """
     chosen = _checked_kinds(kinds)
     return _gate_mutants(f, chosen) if isinstance(f, Gate) else _mutants(compile(f), chosen)

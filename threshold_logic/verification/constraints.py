@@ -26,14 +26,15 @@ def to_dimacs(
     Variables 1 to n are the inputs, in order. They fix every other variable, so a model counter
     counts rows. The options are those of `satisfy`.
 
-    >>> print(to_dimacs("a & ~b"), end="")
-    c input 1 "a"
-    c input 2 "b"
-    p cnf 3 4
-    -3 1 0
-    -3 -2 0
-    3 -1 2 0
-    3 0
+    Examples:
+        >>> print(to_dimacs("a & ~b"), end="")
+        c input 1 "a"
+        c input 2 "b"
+        p cnf 3 4
+        -3 1 0
+        -3 -2 0
+        3 -1 2 0
+        3 0
     """
     function = single_output(f, output, inputs, dialect, "to_dimacs")
     network, _, (target,) = lower(function.circuit)
@@ -70,13 +71,14 @@ def to_opb(
     `x1` to `xn` are the inputs, in order. Each gate is one more variable, fixed by two linear
     inequalities in integers. The options are those of `satisfy`.
 
-    >>> print(to_opb("[2a + b > 1]"), end="")
-    * #variable= 3 #constraint= 3
-    * input x1 "a"
-    * input x2 "b"
-    +2 x1 +1 x2 -2 x3 >= 0 ;
-    -2 x1 -1 x2 +2 x3 >= -1 ;
-    +1 x3 >= 1 ;
+    Examples:
+        >>> print(to_opb("[2a + b > 1]"), end="")
+        * #variable= 3 #constraint= 3
+        * input x1 "a"
+        * input x2 "b"
+        +2 x1 +1 x2 -2 x3 >= 0 ;
+        -2 x1 -1 x2 +2 x3 >= -1 ;
+        +1 x3 >= 1 ;
     """
     function = single_output(f, output, inputs, dialect, "to_opb")
     structure = function.circuit.structure

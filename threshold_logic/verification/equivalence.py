@@ -27,11 +27,12 @@ def check_equivalence(
 
     Rows that either side leaves as don't-cares are not compared.
 
-    >>> check_equivalence("~(a & b)", "~a | ~b")
-    <Equivalence: equivalent>
-    >>> result = check_equivalence("a ^ b", lambda a, b: a or b)
-    >>> result.status, result.counterexample
-    ('different', {'a': 1, 'b': 1})
+    Examples:
+        >>> check_equivalence("~(a & b)", "~a | ~b")
+        <Equivalence: equivalent>
+        >>> result = check_equivalence("a ^ b", lambda a, b: a or b)
+        >>> result.status, result.counterexample
+        ('different', {'a': 1, 'b': 1})
 
     Args:
         f: Expression text, an `Expr`, `Gate`, `TruthTable` or `Circuit`, or a callable.

@@ -35,9 +35,10 @@ def match_ports(first: Function, second: Function, match: Match = "name") -> Mat
     Named inputs match by name and unnamed ones by position. Text may mention only some of the
     other side's inputs. Single outputs match whatever their names.
 
-    >>> from threshold_logic.convert import as_function
-    >>> match_ports(as_function("b"), as_function("a & b"))
-    Matching(inputs=('a', 'b'), first=(1,), second=(0, 1), outputs=(0,))
+    Examples:
+        >>> from threshold_logic.convert import as_function
+        >>> match_ports(as_function("b"), as_function("a & b"))
+        Matching(inputs=('a', 'b'), first=(1,), second=(0, 1), outputs=(0,))
     """
     check_choice("match", match, get_args(Match))
     return Matching(

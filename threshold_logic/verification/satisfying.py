@@ -31,10 +31,11 @@ def satisfy(
 
     A function without inputs can give the row `{}`, so test the result with `is None`.
 
-    >>> satisfy("[3a + 2b - 4c > 4]")
-    {'a': 1, 'b': 1, 'c': 0}
-    >>> satisfy("a & ~a") is None
-    True
+    Examples:
+        >>> satisfy("[3a + 2b - 4c > 4]")
+        {'a': 1, 'b': 1, 'c': 0}
+        >>> satisfy("a & ~a") is None
+        True
 
     Args:
         f: Any function. A don't-care is not a 1.
@@ -63,8 +64,9 @@ def solutions(
 
     With up to 20 inputs the rows come in truth-table order. The options are those of `satisfy`.
 
-    >>> list(solutions("a ^ b"))
-    [{'a': 0, 'b': 1}, {'a': 1, 'b': 0}]
+    Examples:
+        >>> list(solutions("a ^ b"))
+        [{'a': 0, 'b': 1}, {'a': 1, 'b': 0}]
     """
     function = single_output(f, output, inputs, dialect, "solutions")
     return (dict(zip(function.inputs, row, strict=True)) for row in _rows(function, Deadline()))

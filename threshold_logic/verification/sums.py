@@ -16,7 +16,7 @@ from typing import TypeAlias
 
 from threshold_logic.core import Circuit, Gate
 from threshold_logic.lowering import LogicNetwork, lower_gate
-from threshold_logic.lowering.adders import _columns, _sum_digits
+from threshold_logic.lowering.adders import weighted_sum_digits
 
 Terms: TypeAlias = Mapping[int, int]  # a weight for each of some nodes
 
@@ -37,8 +37,7 @@ class SharedSum:
     def digits(self, network: LogicNetwork, literals: Sequence[int]) -> list[int]:
         """Add the binary digits of the sum less its least value, and list them from the lowest."""
         operands = [literals[node] ^ (weight < 0) for node, weight in self._terms.items()]
-        columns, _ = _columns(list(map(abs, self._terms.values())), operands, subtracting=False)
-        return _sum_digits(network, columns)
+        return weighted_sum_digits(network, list(map(abs, self._terms.values())), operands)
 
     def lower_reader(
         self,

@@ -27,11 +27,12 @@ def to_dot(
     It shows what `draw_circuit` shows and takes the same arguments. Nodes are numbered, and
     names appear only in their labels.
 
-    >>> print(to_dot("a & ~b"))
-    digraph circuit {
-    ...
-      n1 -> n2 [label="−1", style=dashed, ...];
-    ...
+    Examples:
+        >>> print(to_dot("a & ~b"))
+        digraph circuit {
+        ...
+          n1 -> n2 [label="−1", style=dashed, ...];
+        ...
     """
     circuit = compile(f, inputs=inputs, dialect=dialect)
     return "\n".join(_lines(circuit_parts(circuit, values, _LONGEST_TEXT, _LONGEST_TEXT)))

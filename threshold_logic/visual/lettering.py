@@ -17,8 +17,9 @@ MINUS = "−"
 def short_name(name: str, most: int = 24) -> str:
     """Cut the middle out of a long name, so that a bus index at its end survives.
 
-    >>> short_name("datapath.accumulator[12]", 12)
-    'datapa…r[12]'
+    Examples:
+        >>> short_name("datapath.accumulator[12]", 12)
+        'datapa…r[12]'
     """
     text = printable(name)
     return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
@@ -27,8 +28,9 @@ def short_name(name: str, most: int = 24) -> str:
 def short_number(value: Number, most: int = 9) -> str:
     """Write a number exactly if that is short, and otherwise rounded and marked so.
 
-    >>> short_number(-2), short_number(10**30), short_number(2**64)
-    ('−2', '1e30', '≈1.84e19')
+    Examples:
+        >>> short_number(-2), short_number(10**30), short_number(2**64)
+        ('−2', '1e30', '≈1.84e19')
     """
     text = number_text(value)
     if len(text.lstrip("-")) > most:
@@ -42,8 +44,9 @@ def short_number(value: Number, most: int = 9) -> str:
 def short_rule(gate: Gate, names: Sequence[str], most_terms: int = 5) -> str:
     """A gate's inequality as a person would write it on a plot.
 
-    >>> short_rule(Gate((2, 0, "-1/3"), 0.5), "abc")
-    '2·a − 1/3·c > 0.5'
+    Examples:
+        >>> short_rule(Gate((2, 0, "-1/3"), 0.5), "abc")
+        '2·a − 1/3·c > 0.5'
     """
     terms = [(weight, name) for weight, name in zip(gate.weights, names, strict=True) if weight]
     text = ""

@@ -28,8 +28,9 @@ _ADDED_SUFFIX = re.compile(r'\(\*\s*added_suffix\s*=\s*"(\w+)"\s*\*\)')
 def parse_verilog(text: str, source: str = "<text>", top: str | None = None) -> Circuit:
     """Read structural Verilog. By default the top is the module that no other uses.
 
-    >>> print(parse_verilog("module m(input a, b, output y); assign y = a & ~b; endmodule"))
-    y = [a - b > 0]
+    Examples:
+        >>> print(parse_verilog("module m(input a, b, output y); assign y = a & ~b; endmodule"))
+        y = [a - b > 0]
     """
     parser = _Parser(text, source)
     parser.parse()

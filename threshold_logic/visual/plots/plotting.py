@@ -35,8 +35,9 @@ def plot_boundary(
 
     Three inputs make a cube with planes. This needs the `plot` extra (matplotlib).
 
-    >>> plot_boundary("a ^ b").get_title()
-    'No line separates 1 from 0'
+    Examples:
+        >>> plot_boundary("a ^ b").get_title()
+        'No line separates 1 from 0'
 
     Args:
         f: What to plot, or the points if `labels` is given.

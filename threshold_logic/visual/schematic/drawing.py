@@ -50,10 +50,11 @@ def draw_circuit(
     Wires with a negative weight are red and dashed. A latch shows twice: its state among the
     inputs, and its next value among the outputs.
 
-    >>> from threshold_logic import XOR
-    >>> picture = draw_circuit(XOR, {"a": 1, "b": 0})
-    >>> picture.startswith("<svg"), "y = 1" in picture
-    (True, True)
+    Examples:
+        >>> from threshold_logic import XOR
+        >>> picture = draw_circuit(XOR, {"a": 1, "b": 0})
+        >>> picture.startswith("<svg"), "y = 1" in picture
+        (True, True)
 
     Args:
         f: A circuit, a gate, or any function, which is compiled first.
