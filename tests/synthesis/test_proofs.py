@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import threshold_logic as tl
-from threshold_logic.synthesis import covers, passes, refitting
+from threshold_logic.synthesis import covers, driver, passes, refitting
 from threshold_logic.synthesis.conversion import to_netlist
 from threshold_logic.synthesis.editing import Editor
 from threshold_logic.synthesis.netlist import Rule
@@ -28,6 +28,16 @@ def test_a_wrong_match_is_caught(monkeypatch):
     monkeypatch.setattr(covers, "rule_on", lambda *parts: off_by_one(rule_on(*parts)))
     with pytest.raises(ProofError, match="mapping failed"):
         passes.map_cuts(tl.compile("a & b | a & c"))
+
+
+@pytest.mark.parametrize("inputs", [5, 30])
+def test_a_wrong_result_is_caught(monkeypatch, inputs):
+    def spoiled(netlist, _limits):
+        return netlist._replace(rules=[*netlist.rules[:-1], off_by_one(netlist.rules[-1])])
+
+    monkeypatch.setattr(driver, "minimise_weights", spoiled)
+    with pytest.raises(ProofError, match="the result failed"):
+        tl.optimize(tl.Gate([1] * inputs, inputs // 2))
 
 
 def test_leaves_that_do_not_enclose_a_change_are_caught():

@@ -12,11 +12,11 @@ from threshold_logic.core.progress import Progress
 from threshold_logic.core.text import clipped
 from threshold_logic.simulation import truth_table
 
+from .comparing import compare_on_samples, compare_with_table
 from .conversion import to_circuit, to_netlist
 from .goals import Effort, Goal
 from .limits import Limits
 from .netlist import Netlist
-from .proving import require
 from .restructuring import split
 from .tables import exact_netlist, factored
 from .weights import minimise_weights
@@ -108,7 +108,11 @@ def _candidates(function: Function, goal: Goal, progress: Progress) -> Iterator[
     for netlist in _netlists(function.circuit, table, goal, progress):
         light = minimise_weights(split(netlist, limits), limits)
         circuit = to_circuit(light, function.circuit, limits)
-        yield circuit if table is None else _checked(circuit, table)
+        if table is None:
+            compare_on_samples(circuit, function.circuit)
+        else:
+            compare_with_table(circuit, table)
+        yield circuit
     yield function.circuit
 
 
@@ -148,12 +152,3 @@ def _table(function: Function) -> TruthTable | None:
         return function.table
     wires = sum(map(len, circuit.structure.fanins))
     return truth_table(circuit) if wires << width <= _MOST_TABULATED_WORK else None
-
-
-def _checked(circuit: Circuit, table: TruthTable) -> Circuit:
-    """The circuit, once it has been compared with the table on every row that matters."""
-    actual = truth_table(circuit.combinational())
-    for ours, theirs in zip(actual.outputs, table.outputs, strict=True):
-        wrong = (actual.ones(ours) ^ table.ones(theirs)) & ~table.dont_cares(theirs)
-        require(not wrong, "the result")
-    return circuit

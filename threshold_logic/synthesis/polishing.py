@@ -65,3 +65,10 @@ class Polisher:
     def is_near(self) -> bool:
         """Whether the depth aimed at seems within reach."""
         return self._depth is None or self.editor.depth() <= 2 * self._depth
+
+
+def hurried(netlist: Netlist, limits: Limits, steps: int) -> Netlist:
+    """A netlist made as shallow as the first steps of the escalation can make it."""
+    polisher = Polisher(netlist, limits, 1)
+    polisher.hurry(steps)
+    return min(polisher.editor.netlist(), netlist, key=Netlist.depth)

@@ -9,7 +9,7 @@ from .budgets import Budget, visits
 from .flattening import flatten
 from .goals import Goal
 from .netlist import Netlist
-from .polishing import Polisher
+from .polishing import hurried
 from .subjects import Subject, fast_cover, rebalanced
 
 _MOST_REBALANCINGS = 6
@@ -35,7 +35,7 @@ def shallowest(subjects: Sequence[Subject], goal: Goal, budget: Budget) -> Netli
 
     best = min((_balanced_form(s.network, goal, budget, rank) for s in subjects), key=rank)
     if best.depth() > 2 and 3 * visits(best) <= budget.allowance.spare:
-        return min(best, _hurried(best, goal), key=rank)
+        return min(best, hurried(best, goal.limits, 3), key=rank)
     return best
 
 
@@ -60,7 +60,7 @@ def _shallow_forms(
 ) -> Iterator[Netlist]:
     """A fast cover, and flattenings with ever more terms until one is bloated for no need."""
     budget.spend(network.size())
-    yield _hurried(fast_cover(network, goal), goal)
+    yield hurried(fast_cover(network, goal), goal.limits, 3)
     most_terms = budget.most_terms(network)
     for terms in (most_terms // 16, most_terms // 4, most_terms) if goal.has_room else ():
         if terms >= _LEAST_TERMS:
@@ -68,9 +68,3 @@ def _shallow_forms(
             late, bloated, depth, _ = rank(flat)
             if depth <= 2 or (bloated and not late):
                 return
-
-
-def _hurried(netlist: Netlist, goal: Goal) -> Netlist:
-    polisher = Polisher(netlist, goal.limits, 1)
-    polisher.hurry(3)
-    return min(netlist, polisher.editor.netlist(), key=Netlist.depth)
