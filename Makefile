@@ -3,6 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 FULL_ADDER := sum = a ^ b ^ cin; carry = maj(a, b, cin)
 
+# Packages are installed uncompiled, so Python must be free to cache what the tests import.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint docs figures clean
 
 demo: $(VENV)/.base
@@ -15,7 +18,7 @@ demo: $(VENV)/.base
 	$(BIN)/threshold-logic table "$(FULL_ADDER)"
 
 test: lint
-	$(BIN)/pytest -q -n 2 --dist loadgroup
+	$(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: $(VENV)/.dev docs
 	$(BIN)/ruff check
