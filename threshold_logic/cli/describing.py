@@ -26,7 +26,7 @@ def compile_command(
     """Show each gate as its inequality, then the figures."""
     circuit = load_circuit(source, inputs=inputs, dialect=dialect)
     if as_json:
-        print_json(_description(circuit))
+        print_json(description(circuit))
     else:
         sys.stdout.writelines(f"{line}\n" for line in listing(circuit))
         print(f"\n{stats(circuit)}")
@@ -46,7 +46,8 @@ def stats_command(
         print(figures)
 
 
-def _description(circuit: Circuit) -> dict[str, object]:
+def description(circuit: Circuit) -> dict[str, object]:
+    """What `--json` prints for a circuit."""
     names, structure = circuit.node_names, circuit.structure
     gates = [
         {

@@ -21,7 +21,7 @@ from .common import (
     load_function,
     print_json,
 )
-from .describing import _description
+from .describing import description
 
 _FIGURES = {
     "logic_gates": "logic gates",
@@ -88,7 +88,7 @@ def optimize_command(
         write(circuit, target)
     before, after = stats(function.circuit), stats(circuit)
     if as_json:
-        shown = _description(circuit) if target is None else {"stats": after._asdict()}
+        shown = description(circuit) if target is None else {"stats": after._asdict()}
         print_json({**shown, "before": before._asdict()})
         return
     if target is None:

@@ -61,7 +61,7 @@ class ConstraintError(ThresholdLogicError, ValueError):
     def __str__(self) -> str:
         return (
             f"{self.limit}={self.wanted} was not met: the best reached is {self.best}. "
-            f"Raise {self.limit}, or loosen the other limits."
+            "Raise that limit, or loosen the others."
         )
 
 

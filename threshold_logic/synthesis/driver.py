@@ -56,11 +56,12 @@ def optimize(
     Raises:
         ConstraintError: A limit could not be met. It says which, and the best value reached.
 
-    >>> print(optimize("a & (b | c)"))
-    y = [2*a + b + c > 2]
-    >>> adder = optimize("sum = a ^ b ^ c; carry = a & b | c & (a ^ b)")
-    >>> stats(adder).logic_gates
-    2
+    Examples:
+        >>> print(optimize("a & (b | c)"))
+        y = [2*a + b + c > 2]
+        >>> adder = optimize("sum = a ^ b ^ c; carry = a & b | c & (a ^ b)")
+        >>> stats(adder).logic_gates
+        2
     """
     asked = Limits(max_fan_in, max_weight, max_depth)
     _check_choice(objective, "objective", get_args(Objective))

@@ -3,9 +3,10 @@
 Every pass returns an equivalent circuit with the same ports and latches, whose gates keep
 `max_fan_in` and `max_weight`. `max_depth` is only aimed at, and a pass may make a circuit larger.
 
->>> from threshold_logic import XOR, stats
->>> stats(XOR).logic_gates, stats(resubstitute(XOR)).logic_gates
-(3, 2)
+Examples:
+    >>> from threshold_logic import XOR, stats
+    >>> stats(XOR).logic_gates, stats(resubstitute(XOR)).logic_gates
+    (3, 2)
 """
 
 from __future__ import annotations
