@@ -12,7 +12,7 @@ from threshold_logic import strategies
 from threshold_logic.core.draft import Draft
 from threshold_logic.synthesis import Limits, passes
 
-PASSES = [getattr(passes, name) for name in passes.__all__ if name != "rebuild_arithmetic"]
+PASSES = [getattr(passes, name) for name in passes.__all__]
 
 limit_sets = st.builds(
     Limits,
@@ -127,8 +127,16 @@ def test_weights_become_least():
     assert str(passes.minimise_weights(circuit)) == "y = [2*x1 + x2 - x3 > 1]"
 
 
-def test_a_pass_refuses_what_it_cannot_take():
+def test_the_arithmetic_pass_also_splits_the_gates_that_it_does_not_rebuild():
+    circuit = tl.compile("s = a ^ b ^ c; t = maj(a, b, c); y = a & b & c & d & e & f & g")
+    check(passes.rebuild_arithmetic, circuit, Limits(max_fan_in=5))
+    with pytest.raises(tl.InputError, match="objective must be 'gates' or 'depth', not 'area'"):
+        passes.rebuild_arithmetic(circuit, objective="area")
+
+
+@pytest.mark.parametrize("run", PASSES)
+def test_a_pass_refuses_what_it_cannot_take(run):
     with pytest.raises(tl.InputTypeError, match="a pass takes a Circuit and Limits, not 'a & b'"):
-        passes.collapse("a & b")
+        run("a & b", Limits())
     with pytest.raises(tl.InputError, match="max_fan_in of at least 2"):
-        passes.collapse(tl.XOR, Limits(max_fan_in=1))
+        run(tl.XOR, Limits(max_fan_in=1))

@@ -11,11 +11,14 @@ Examples:
 
 from __future__ import annotations
 
-from threshold_logic.core import Circuit, InputError, InputTypeError
-from threshold_logic.core.text import clipped
+from typing import get_args
 
-from . import flattening, mapping, weights
-from .arithmetic import rebuild_arithmetic
+from threshold_logic.blocks.options import Objective
+from threshold_logic.core import Circuit, InputError, InputTypeError
+from threshold_logic.core.ports import check_choice
+from threshold_logic.core.text import shown
+
+from . import arithmetic, flattening, mapping, weights
 from .conversion import to_circuit, to_netlist
 from .limits import Limits
 from .netlist import Netlist
@@ -42,6 +45,15 @@ _MOST_TERMS = 32
 def split_gates(circuit: Circuit, limits: Limits) -> Circuit:
     """Replace each gate that is too wide or too heavy by counters or two-input gates."""
     return to_circuit(_opened(circuit, limits), circuit, limits)
+
+
+def rebuild_arithmetic(
+    circuit: Circuit, limits: Limits = _FREE, objective: Objective = "gates"
+) -> Circuit:
+    """Rebuild adders, counters, comparators and XOR trees, for few `"gates"` or low `"depth"`."""
+    _check_arguments(circuit, limits)
+    check_choice("objective", objective, get_args(Objective))
+    return split_gates(arithmetic.rebuild_arithmetic(circuit, limits, objective), limits)
 
 
 def balance(circuit: Circuit, limits: Limits = _FREE) -> Circuit:
@@ -93,11 +105,15 @@ def minimise_weights(circuit: Circuit, limits: Limits = _FREE) -> Circuit:
 
 
 def _opened(circuit: Circuit, limits: Limits) -> Netlist:
+    _check_arguments(circuit, limits)
+    return split(to_netlist(circuit), limits)
+
+
+def _check_arguments(circuit: Circuit, limits: Limits) -> None:
     if not isinstance(circuit, Circuit) or not isinstance(limits, Limits):
         raise InputTypeError(
-            f"a pass takes a Circuit and Limits, not {clipped(repr(circuit))} and "
-            f"{clipped(repr(limits))}; compile makes a Circuit"
+            f"a pass takes a Circuit and Limits, not {shown(circuit)} and {shown(limits)}; "
+            "compile makes a Circuit"
         )
     if limits != limits.workable():
         raise InputError("a pass needs max_fan_in of at least 2 and max_weight of at least 1")
-    return split(to_netlist(circuit), limits)
