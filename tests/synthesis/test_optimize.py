@@ -160,6 +160,7 @@ def test_weights_past_64_bits_pass_through():
         ({"max_weight": 2.5}, tl.InputTypeError, "max_weight must be a whole number, not 2.5"),
         ({"objective": "area"}, tl.InputError, "objective must be 'gates' or 'depth', not 'area'"),
         ({"effort": 3}, tl.InputError, "effort must be 'low', 'medium' or 'high', not 3"),
+        ({"effort": 10**5000}, tl.InputError, "or 'high', not a huge number"),
     ],
 )
 def test_refusals(options, error, text):

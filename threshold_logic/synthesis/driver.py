@@ -7,9 +7,9 @@ from typing import get_args
 
 from threshold_logic.blocks.options import Objective
 from threshold_logic.convert import Function, FunctionLike, as_function
-from threshold_logic.core import Circuit, ConstraintError, InputError, TruthTable, stats
+from threshold_logic.core import Circuit, ConstraintError, TruthTable, stats
+from threshold_logic.core.ports import check_choice
 from threshold_logic.core.progress import Progress
-from threshold_logic.core.text import clipped
 from threshold_logic.simulation import truth_table
 
 from .comparing import compare_on_samples, compare_with_table
@@ -64,8 +64,8 @@ def optimize(
         2
     """
     asked = Limits(max_fan_in, max_weight, max_depth)
-    _check_choice(objective, "objective", get_args(Objective))
-    _check_choice(effort, "effort", get_args(Effort))
+    check_choice("objective", objective, get_args(Objective))
+    check_choice("effort", effort, get_args(Effort))
     goal = Goal(objective, asked.workable(), effort)
     function = as_function(f, inputs=inputs, dialect=dialect)
     with Progress("Optimising", 1) as progress:
@@ -74,14 +74,6 @@ def optimize(
     if unmet := _unmet(best, asked):
         raise unmet[0]
     return best
-
-
-def _check_choice(value: object, option: str, choices: tuple[str, ...]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        *others, last = map(repr, choices)
-        raise InputError(
-            f"{option} must be {', '.join(others)} or {last}, not {clipped(repr(value))}"
-        )
 
 
 def _unmet(circuit: Circuit, limits: Limits) -> list[ConstraintError]:

@@ -6,8 +6,6 @@ from dataclasses import replace
 
 from threshold_logic.core import TruthTable, stats
 from threshold_logic.core.draft import FALSE, TRUE
-from threshold_logic.separation.clock import UNLIMITED, Clock
-from threshold_logic.separation.tables import separate_table
 
 from .building import Builder
 from .conversion import to_netlist
@@ -15,8 +13,8 @@ from .exact import smallest_circuit
 from .goals import Goal
 from .limits import Limits
 from .netlist import Netlist, rule_on
+from .weights import light_gate
 
-_MOST_PROVED_INPUTS = 8
 _MOST_EXACT_INPUTS = 10
 _MOST_CATALOGUED_INPUTS = 4  # up to here, exact synthesis without limits finds the least
 
@@ -69,9 +67,7 @@ def factored(table: TruthTable, limits: Limits, most_gates: int) -> Netlist | No
 def _one_gate(builder: Builder, table: TruthTable, output: str, limits: Limits) -> int | None:
     width, ones = len(table.inputs), table.ones(output)
     zeros = (ones | table.dont_cares(output)) ^ (1 << len(table)) - 1
-    # With no time at all the search stops at its first answer, the same on every machine.
-    clock = UNLIMITED if width <= _MOST_PROVED_INPUTS else Clock(0)
-    if (gate := separate_table(width, ones, zeros, clock).gate) is None:
+    if (gate := light_gate(width, ones, zeros)) is None:
         return None
     rule = rule_on(builder.sources, *gate.integer_form())
     if rule.fits(limits):

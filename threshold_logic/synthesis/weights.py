@@ -8,6 +8,7 @@ from threshold_logic.core import Gate
 from threshold_logic.lowering.forms import positive_form
 from threshold_logic.separation.clock import UNLIMITED, Clock
 from threshold_logic.separation.gates import minimised
+from threshold_logic.separation.tables import separate_table
 
 from .limits import Limits
 from .netlist import Netlist, Rule, rule_on
@@ -43,7 +44,15 @@ def minimise_weights(netlist: Netlist, limits: Limits) -> Netlist:
     return netlist._replace(rules=rules).pruned()
 
 
+def light_gate(width: int, ones: int, zeros: int) -> Gate | None:
+    """A light gate that fires on the rows `ones` and rests on `zeros`, if any gate does."""
+    return separate_table(width, ones, zeros, _clock(width)).gate
+
+
 def _lightest(weights: tuple[int, ...], threshold: int) -> tuple[tuple[int, ...], int]:
+    return minimised(Gate(weights, threshold), _clock(len(weights)))[0].integer_form()
+
+
+def _clock(width: int) -> Clock:
     # With no time at all the search stops at its first answer, the same on every machine.
-    clock = UNLIMITED if len(weights) <= _MOST_PROVED_INPUTS else Clock(0)
-    return minimised(Gate(weights, threshold), clock)[0].integer_form()
+    return UNLIMITED if width <= _MOST_PROVED_INPUTS else Clock(0)

@@ -10,18 +10,17 @@ from threshold_logic.core import Circuit, TruthTable, stats
 from threshold_logic.core.draft import FALSE, Draft
 from threshold_logic.core.figures import node_levels
 from threshold_logic.core.table import input_mask
-from threshold_logic.separation.clock import UNLIMITED, Clock
-from threshold_logic.separation.tables import MAX_SEPARATED_INPUTS, separate_table
+from threshold_logic.separation.tables import MAX_SEPARATED_INPUTS
 from threshold_logic.simulation import simulate_ints
 from threshold_logic.synthesis.limits import Limits
 from threshold_logic.synthesis.proving import require
+from threshold_logic.synthesis.weights import light_gate
 
 from .rows import Rows, values_by_count, with_signals, without_input
 
 _MOST_INPUTS = 12  # past this, only a single gate for each output is tried
 _MOST_SIGNALS = 16  # inputs and earlier gates that one gate is fitted over
 _MOST_OUTPUTS = 32
-_MOST_LEAST_WEIGHTS = 8  # inputs, up to which a gate's weights are made least
 
 
 def smallest_circuit(table: TruthTable, limits: Limits) -> Circuit | None:
@@ -133,9 +132,7 @@ class _Growing:
         return self._fitted([*signals, *self._inputs], wide)
 
     def _fitted(self, literals: Sequence[int], rows: Rows) -> int | None:
-        # With no time at all the search stops at its first answer, the same on every machine.
-        clock = UNLIMITED if len(literals) <= _MOST_LEAST_WEIGHTS else Clock(0)
-        gate = separate_table(len(literals), *rows, clock).gate
+        gate = light_gate(len(literals), *rows)
         if gate is None or not self._limits.allows(gate):
             return None
         return self._draft.gate(literals, gate.weights, gate.threshold)

@@ -116,7 +116,7 @@ def _set_delays(cut: Record, settings: Record, kind: int, delay: int, slower: in
 
 
 @helper
-def _latest(settings: Record, leaves: int) -> int:
+def _latest(settings: Record, leaves: int | np.int64) -> int:
     latest = 0
     for leaf in range(LEAVES):
         latest = max(latest, settings.arrivals[leaf] * (leaves >> leaf & 1))
@@ -219,7 +219,7 @@ def _keep_cubes(cut: Record, settings: Record, count: int) -> None:
 
 
 @helper
-def _cover(table: int, size: int, settings: Record) -> int:
+def _cover(table: int, size: np.int64, settings: Record) -> int:
     """Cover the function with large cubes; return their number, or 0 if it takes too many."""
     count, left = 0, table
     while left:
