@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from threshold_logic import blocks, compile, stats, strategies
+from threshold_logic import blocks, compile, stats, strategies, testing
+from threshold_logic.blocks.carries import CarryChain
 from threshold_logic.core.draft import FALSE, TRUE, Draft
 from threshold_logic.core.table import input_mask
 from threshold_logic.simulation import simulate_ints
@@ -247,3 +248,15 @@ def test_same_function_limits_kept_input_untouched(circuit, limits, objective):
     if all(map(limits.allows, circuit.structure.gates)):
         assert all(map(limits.allows, result.structure.gates))
     assert pickle.dumps(circuit) == before
+
+
+@pytest.mark.parametrize("limits", [Limits(), Limits(max_weight=255, max_depth=4)])
+def test_a_long_comparison_is_rebuilt_without_the_digits_of_its_sum(limits, monkeypatch):
+    logic, carry = Logic(), TRUE
+    for a, b in zip(logic.bus("a", 140), logic.bus("b", 140), strict=True):
+        carry = logic.at_least(2, (a, b ^ 1, carry))
+    circuit = logic.done([carry])
+    monkeypatch.delattr(CarryChain, "digits")
+    result = rebuild_arithmetic(circuit, limits)
+    assert stats(result).logic_gates < 50
+    testing.assert_equivalent(result, circuit)

@@ -31,6 +31,11 @@ class Shape(NamedTuple):
     functions: tuple[tuple[int, ...], ...]
     chosen: tuple[int, ...]
 
+    @property
+    def is_tall(self) -> bool:
+        """Whether it is more than two numbers and a carry in."""
+        return len(self.columns[0]) > 3 or any(len(column) > 2 for column in self.columns[1:])
+
 
 class Plan(NamedTuple):
     """One way to build a heap."""
@@ -67,12 +72,7 @@ class BuiltHeap:
     def __init__(self, sums: Sums, shape: Shape, columns: list[list[int]]) -> None:
         self._enabled: list[int] = []
         self._sums, self._columns = sums, columns
-        digits = []
-        if shape.digits and (shape.carries or shape.chosen):
-            digits = [*self._chain.digits(), self._chain.into(len(columns))]
-        elif shape.digits:
-            digits = add_columns(sums, columns, max(shape.digits) + 1)
-        self.outputs = [digits[place] for place in shape.digits]
+        self.outputs = self._digits(shape) if shape.digits else []
         self.outputs += [self._chain.into(place) for place in shape.carries]
         self.outputs += [sum_function(sums, columns, changes) for changes in shape.functions]
 
@@ -80,6 +80,17 @@ class BuiltHeap:
         """A digit ANDed with the enable, in no more gates than the digit alone takes."""
         self._enabled = self._enabled or self._chain.digits(enable)
         return self._enabled[place]
+
+    def _digits(self, shape: Shape) -> list[int]:
+        width = len(self._columns)
+        if shape.digits == (width,) and width > _WIDEST_ADDER and not shape.is_tall:
+            # The unread digits of a long comparison would take thousands of wires each.
+            return [self._chain.into(width)]
+        if shape.carries or shape.chosen:
+            digits = [*self._chain.digits(), self._chain.into(width)]
+        else:
+            digits = add_columns(self._sums, self._columns, max(shape.digits) + 1)
+        return [digits[place] for place in shape.digits]
 
     @cached_property
     def _chain(self) -> CarryChain:
@@ -99,7 +110,7 @@ def plans_for(shape: Shape, max_weight: int | None, max_fan_in: int | None) -> l
 
 def _styles(shape: Shape, limits: Limits) -> Iterator[Style]:
     heights = [len(column) for column in shape.columns]
-    tall = heights[0] > 3 or max(heights[1:], default=0) > 2
+    tall = shape.is_tall
     sums = any(place < len(heights) for place in shape.digits)
     widest = _WIDEST_COUNTER if tall else _WIDEST_ADDER if sums else _WIDEST_COMPARISON
     widest = _WIDEST_COMPARISON if shape.functions and not shape.digits else widest
