@@ -7,8 +7,7 @@ from typing import Literal, TypeAlias
 
 from threshold_logic.core import Circuit, InputError, LimitError
 from threshold_logic.core.draft import Draft
-from threshold_logic.core.ports import checked_count
-from threshold_logic.core.text import shown
+from threshold_logic.core.ports import check_choice, checked_count
 
 from .digits import LEAST_WEIGHT, Style, Sums
 
@@ -20,8 +19,7 @@ MAX_FREE_WEIGHT_BITS = 16_384
 
 def wants_depth(objective: object) -> bool:
     """Read the `objective` option."""
-    if objective not in ("gates", "depth"):
-        raise InputError(f"objective must be 'gates' or 'depth', not {shown(objective)}")
+    check_choice("objective", objective, ("gates", "depth"))
     return objective == "depth"
 
 
