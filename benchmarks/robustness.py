@@ -95,6 +95,7 @@ LIMITS = {
     "Verilog vector": lambda: verilog("wire [99999999:0] w;"),
     "Verilog vector bits": lambda: verilog(f"wire [999999:0] {', '.join(names(99))};"),
     "BENCH LUT": lambda: reading("l.bench", f"INPUT(a)\ny = LUT 0x1 ({', '.join('a' * 40)})\n"),
+    "CSV line": lambda: reading("t.csv", "a,y\n0," + "1" * (1 << 27)),
     "separated inputs": lambda: partial(tl.separate, "^".join(names(30))),
     "point width": lambda: partial(tl.separate, np.zeros((2, 2000)), [0, 1]),
     "coordinates": lambda: partial(tl.train, np.zeros((10**7, 2)), np.zeros(10**7)),
@@ -106,9 +107,13 @@ LIMITS = {
     "plot inputs": lambda: partial(tl.plot_boundary, vote(4)),
     "plot regions": lambda: partial(tl.plot_boundary, lines(500, 2)),
     "plot planes": lambda: partial(tl.plot_boundary, lines(50, 3)),
+    "plot range": lambda: partial(tl.plot_boundary, [[0, 0], [1e200, 1]], [0, 1]),
     "block wires": lambda: partial(blocks.decoder, 40),
     "block weights": lambda: partial(blocks.comparator, 10**6),
     "layer bytes": lambda: partial(tl.to_layers, shapes.ports(30_000)),
+    "layer sums": lambda: partial(tl.to_layers, tl.Gate((2**70, 1), 0)),
+    "ONNX sums": lambda: partial(tl.write, tl.Gate((2**60, 1), 0), "g.onnx"),
+    "drawn tables": lambda: lambda: tl.strategies.truth_tables(min_inputs=20).validate(),
     "argmax wires": lambda: partial(
         tl.from_layers, [(np.ones((3000, 100)), np.zeros(3000))], last="argmax"
     ),
