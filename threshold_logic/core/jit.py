@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+
+from .background import background_job
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,7 +23,9 @@ def jit(function: Function) -> Function:
     try:
         compiled = numba.njit(cache=True, nogil=True)(function)
     except RuntimeError:  # no folder is writable: compile in each process
-        return cast("Function", numba.njit(nogil=True)(function))
+        compiled = numba.njit(nogil=True)(function)
+    if compile_for := getattr(compiled, "_compile_for_args", None):
+        compiled._compile_for_args = partial(_in_background, compile_for)
     # Numba looks only at the function's own file, so after an upgrade that changed just a helper
     # or a constant, it would run the old code. It has no public way to say what else matters.
     if index := getattr(getattr(compiled, "_cache", None), "_cache_file", None):
@@ -34,6 +38,13 @@ def jit_inner(function: Function) -> Function:
     """Compile a helper that only compiled code calls: with no Python entry, that is quicker."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast("Function", numba.njit(**options)(function))
+
+
+def _in_background(compile_for: Callable[..., Any], *arguments: Any) -> Any:
+    """Keep Ctrl-C out of LLVM's callbacks, which would swallow it and lose the compiled code."""
+    thread, future = background_job(partial(compile_for, *arguments))
+    thread.start()
+    return future.result()
 
 
 @cache

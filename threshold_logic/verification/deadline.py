@@ -6,10 +6,11 @@ import math
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from typing import TypeVar
 
 from threshold_logic.core import UndecidedError
+from threshold_logic.core.background import background_job
 from threshold_logic.core.ports import checked_timeout
 from threshold_logic.core.progress import Progress
 
@@ -52,8 +53,7 @@ class Deadline:
         """
         if threading.current_thread() is self._worker:
             return job()
-        future: Future[Result] = Future()
-        self._worker = threading.Thread(target=_fulfil, args=(future, job), daemon=True)
+        self._worker, future = background_job(job)
         try:
             self._worker.start()
             with Progress("Searching") as progress:
@@ -64,10 +64,3 @@ class Deadline:
             self._end = -math.inf
             raise
         return future.result()
-
-
-def _fulfil(future: Future[Result], job: Callable[[], Result]) -> None:
-    try:
-        future.set_result(job())
-    except BaseException as error:
-        future.set_exception(error)
