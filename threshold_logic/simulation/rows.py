@@ -75,11 +75,34 @@ def unmasked(values: Any) -> Any:
     return values
 
 
+def rows_at_once(ports: int) -> int:
+    """How many rows to copy or convert at a time."""
+    return max(_LEAST_ROWS_AT_ONCE, _CELLS_AT_ONCE // max(1, ports) // 4096 * 4096)
+
+
+def packed_columns(rows: NDArray[np.bool_], multiple: int) -> NDArray[np.uint8]:
+    """Each column with eight rows to a byte, lengthened with zeros to a multiple of bytes."""
+    import numpy as np
+
+    by_column = rows.T if rows.strides[0] == 1 else np.ascontiguousarray(rows.T)
+    return padded(np.packbits(by_column, axis=1, bitorder="little"), multiple)
+
+
+def padded(columns: NDArray[Any], multiple: int) -> NDArray[Any]:
+    """Packed columns, lengthened with zeros to a multiple of bytes."""
+    import numpy as np
+
+    items = multiple // columns.itemsize
+    result = np.zeros((len(columns), -(-columns.shape[1] // items) * items), columns.dtype)
+    result[:, : columns.shape[1]] = columns
+    return result
+
+
 def bool_pieces(
     rows: NDArray[Any], inputs: Sequence[str]
 ) -> Iterator[tuple[slice, NDArray[np.bool_]]]:
     """Each piece's place and its checked values. A plain bool array is one piece, uncopied."""
-    step = max(_LEAST_ROWS_AT_ONCE, _CELLS_AT_ONCE // max(1, len(inputs)) // 4096 * 4096)
+    step = rows_at_once(len(inputs))
     if rows.dtype == bool and rows.flags.c_contiguous:
         step = max(step, len(rows))
     for start in range(0, len(rows), step):

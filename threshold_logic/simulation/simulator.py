@@ -11,7 +11,8 @@ from threshold_logic.core.progress import Progress
 from threshold_logic.core.table import input_mask
 from threshold_logic.lowering import CountingNetwork, LogicNetwork, lower_into
 
-from .integers import IntegerProgram
+from .bitwise import BitwiseProgram
+from .rows import packed_columns, rows_at_once
 from .workers import thread_count
 
 if TYPE_CHECKING:
@@ -23,14 +24,18 @@ if TYPE_CHECKING:
 # Rough costs in seconds. Only their proportions matter.
 _PER_NODE, _PER_NODE_WORD, _PER_PORT_WORD = 6e-8, 3e-9, 1e-8  # on Python integers
 _KERNEL_CALL, _KERNEL_PREPARATION, _PREPARATION_PER_NODE = 4e-5, 5e-4, 3e-6
-_KERNEL_LOADING = 0.1
+_PER_NODE_ARRAY_WORD = 5e-10
+_PATIENCE, _KERNEL_LOADING = 0.1, 0.6
+
+_LEAST_ARRAY_WORDS, _MOST_ARRAY_WORDS = 128, 8192
+_WORDS_ALIVE = 1 << 22
 
 
 class NetworkSimulator:
-    """Computes some literals of a `LogicNetwork`, on Python integers or on the kernel.
+    """Computes some literals of a `LogicNetwork`, with Python's operators or on the kernel.
 
-    Preparing the kernel takes a while, and so does loading Numba. Each is paid for once the
-    time that it would have saved so far is as much as it costs.
+    The kernel is prepared once the time that it would have saved is as much as that costs.
+    Numba is loaded once the process has shown that it has much to simulate.
     """
 
     _forgone_in_process: ClassVar[float] = 0.0
@@ -44,15 +49,14 @@ class NetworkSimulator:
 
     def run_ints(self, columns: Sequence[int], rows: int) -> list[int]:
         """From an integer per source to an integer per literal, with neither NumPy nor Numba."""
-        return self._integers.run(columns, rows)
+        return self._bitwise.run(columns, (1 << rows) - 1)
 
     def run(self, words: NDArray[np.uint64], threads: int | None = None) -> NDArray[np.uint64]:
         """From (sources, words) to (literals, words)."""
         count, workers = words.shape[1], thread_count(threads)
-        if self.wants_kernel(count):
+        if self.wants_kernel(count, on_arrays=True):
             return self.kernel.run(words if words.strides[1] == 8 else words.copy(), workers)
-        columns = [int.from_bytes(column.tobytes(), "little") for column in words]
-        return _as_words(self.run_ints(columns, 64 * count), count)
+        return self._run_bitwise(words)
 
     def sweep(self, start_word: int, words: int, threads: int | None = None) -> NDArray[np.uint64]:
         """Some words of the truth table over all sources, as (literals, words)."""
@@ -72,27 +76,35 @@ class NetworkSimulator:
         """Fill a contiguous (rows, literals) array from (rows, sources)."""
         import numpy as np
 
-        workers, words = thread_count(threads), -(-len(rows) // 64)
-        if self.wants_kernel(words, port_weight=12):
+        workers, ports = thread_count(threads), rows.shape[1] + result.shape[1]
+        if self.wants_kernel(-(-len(rows) // 64), port_weight=12, on_arrays=True):
             self.kernel.run_rows(rows, result, workers)
             return
-        packed = np.packbits(np.ascontiguousarray(rows.T), axis=1, bitorder="little")
-        columns = [int.from_bytes(column.tobytes(), "little") for column in packed]
-        octets = _as_words(self.run_ints(columns, len(rows)), words).view(np.uint8)
-        result[:] = np.unpackbits(octets, axis=1, count=len(rows), bitorder="little").T
+        step = rows_at_once(ports)
+        for start in range(0, len(rows), step):
+            piece = rows[start : start + step]
+            octets = self._run_bitwise(packed_columns(piece, 8).view(np.uint64)).view(np.uint8)
+            bits = np.unpackbits(octets, axis=1, count=len(piece), bitorder="little")
+            result[start : start + step] = bits.T
 
-    def wants_kernel(self, words: int, runs: int = 1, port_weight: int = 1) -> bool:
+    def wants_kernel(
+        self, words: int, runs: int = 1, port_weight: int = 1, on_arrays: bool = False
+    ) -> bool:
         """Whether to give the kernel a job of `runs` passes over `words` words."""
         ports = self._network.source_count + len(self._literals)
-        per_word = self._size * _PER_NODE_WORD + ports * port_weight * _PER_PORT_WORD
+        moving = ports * port_weight * _PER_PORT_WORD
+        per_word = self._size * _PER_NODE_WORD + moving
         saving = runs * ((self._size + 4 * ports) * _PER_NODE + words * per_word) - _KERNEL_CALL
         if saving <= 0 or not words:
             return False
         self._forgone += saving
         if self._forgone < _KERNEL_PREPARATION + self._size * _PREPARATION_PER_NODE:
             return False
+        earlier = NetworkSimulator._forgone_in_process
         NetworkSimulator._forgone_in_process += saving
-        return NetworkSimulator._forgone_in_process >= _KERNEL_LOADING
+        if on_arrays and earlier < _PATIENCE:  # it may be the process's only large job
+            return words * (self._size * _PER_NODE_ARRAY_WORD + moving) >= _KERNEL_LOADING
+        return earlier + saving >= _PATIENCE
 
     @cached_property
     def kernel(self) -> Program:
@@ -103,8 +115,24 @@ class NetworkSimulator:
             return Program(self._network, self._literals)
 
     @cached_property
-    def _integers(self) -> IntegerProgram:
-        return IntegerProgram(self._network, self._literals)
+    def _bitwise(self) -> BitwiseProgram:
+        return BitwiseProgram(self._network, self._literals)
+
+    def _run_bitwise(self, words: NDArray[np.uint64]) -> NDArray[np.uint64]:
+        import numpy as np
+
+        count = words.shape[1]
+        if count < _LEAST_ARRAY_WORDS:
+            columns = [int.from_bytes(column.tobytes(), "little") for column in words]
+            return _as_words(self.run_ints(columns, 64 * count), count)
+        result = np.empty((len(self._literals), count), np.uint64)
+        step = min(max(_LEAST_ARRAY_WORDS, _WORDS_ALIVE // self._bitwise.slots), _MOST_ARRAY_WORDS)
+        for start in range(0, count, step):
+            block = np.ascontiguousarray(words[:, start : start + step])
+            values = self._bitwise.run(list(block), ~np.zeros(block.shape[1], np.uint64))
+            for line, value in zip(result, values, strict=True):
+                line[start : start + step] = value
+        return result
 
 
 def simulator_for(circuit: Circuit) -> NetworkSimulator:

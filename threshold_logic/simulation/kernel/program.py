@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from threshold_logic.lowering import LogicNetwork
 
+from ..rows import packed_columns, padded
 from ..workers import share_out
 from .assembly import assemble
 from .blocks import COUNTING, CYCLES, PACKED, ROWS, Side, run_stretch
@@ -57,7 +58,7 @@ class Program:
         """From (inputs, words), each row contiguous, to (outputs, words)."""
         count = words.shape[1]
         if 8 * count < STRIP_BYTES:
-            return self.run(_padded(words), 1)[:, :count].copy()
+            return self.run(padded(words, STRIP_BYTES), 1)[:, :count].copy()
         return self._to_packed(_Data(PACKED, words), count, threads)
 
     def sweep(self, first_word: int, count: int, threads: int) -> NDArray[np.uint64]:
@@ -69,7 +70,7 @@ class Program:
     def run_rows(self, rows: NDArray[np.bool_], result: NDArray[np.bool_], threads: int) -> None:
         """Fill (rows, outputs) from (rows, inputs). `result` is contiguous."""
         if rows.strides[0] == 1 and not rows.flags.c_contiguous:  # by column, as in a data frame
-            source = _Data(PACKED, _padded(np.packbits(rows.T, axis=1, bitorder="little")))
+            source = _Data(PACKED, packed_columns(rows, STRIP_BYTES))
         else:
             source = _Data(ROWS, np.ascontiguousarray(rows))
         self._share(source, _Data(ROWS, result), len(rows), threads)
@@ -135,14 +136,6 @@ def _aligned(size: int) -> NDArray[np.uint8]:
     memory = np.empty(size + LINE_BYTES, np.uint8)
     start = -memory.ctypes.data % LINE_BYTES
     return memory[start : start + size]
-
-
-def _padded(columns: NDArray[Any]) -> NDArray[Any]:
-    """Packed columns, lengthened with zeros to whole strips."""
-    per_strip = STRIP_BYTES // columns.itemsize
-    result = np.zeros((len(columns), -(-columns.shape[1] // per_strip) * per_strip), columns.dtype)
-    result[:, : columns.shape[1]] = columns
-    return result
 
 
 def _side(data: _Data, ports: int, width: int) -> Side:
