@@ -23,7 +23,7 @@ from .operations import (
     STORE,
     Operation,
 )
-from .vectors import I32, I64, LINE_BYTES, VectorBuilder, vector_routine
+from .vectors import I32, I64, LINE_BYTES, REGISTER_BYTES, VectorBuilder, vector_routine
 
 STRIP_BYTES = 128  # what one pass of an instruction's loop covers; widths are multiples of it
 
@@ -69,8 +69,7 @@ class _Step:
     def __init__(self, builder: VectorBuilder, address: Any, slots: Any, width: Any) -> None:
         self._builder, self._emit = builder, builder.ir
         self._address, self._slots, self._width = address, slots, width
-        self._size = builder.register_bytes
-        self._register = ir.VectorType(I32, self._size // 4)
+        self._register = ir.VectorType(I32, REGISTER_BYTES // 4)
         # Row n spells out the four bits of n, each as a whole word, ready to be broadcast.
         self._masks = builder.table("masks", [-(n >> i & 1) for n in range(16) for i in range(4)])
         self.head = self._field(0)
@@ -80,8 +79,8 @@ class _Step:
         source, upcoming = self._row(inputs, stride, 2), self._row(inputs, stride, 3)
         for index, offset in enumerate(self._offsets(STRIP_BYTES)):
             value = self._builder.load(self._register, source, offset)
-            self._builder.store(value, target, offset, self._size)
-            if index * self._size % LINE_BYTES == 0:
+            self._builder.store(value, target, offset, REGISTER_BYTES)
+            if index * REGISTER_BYTES % LINE_BYTES == 0:
                 self._builder.prefetch(upcoming, offset)
 
     def store_port(self, outputs: Any, stride: Any, streaming: Any) -> None:
@@ -97,10 +96,10 @@ class _Step:
         targets = [self._slot(1 + i) for i in range(results)]
         sources = [self._slot(1 + results + i) for i in range(operands)]
         masks = [self._mask(i) if operation.inverts else None for i in range(operands)]
-        for offset in self._offsets(STRIP_BYTES if operands <= 4 else self._size):
+        for offset in self._offsets(STRIP_BYTES if operands <= 4 else REGISTER_BYTES):
             read = [self._read(s, offset, mask) for s, mask in zip(sources, masks, strict=True)]
             for value, target in zip(self._apply(operation, read), targets, strict=True):
-                self._builder.store(value, target, offset, self._size)
+                self._builder.store(value, target, offset, REGISTER_BYTES)
 
     def _apply(self, operation: Operation, operands: list[Any]) -> list[Any]:
         network, values = operation.network, [self._register(None), *operands]
@@ -115,11 +114,11 @@ class _Step:
 
     def _offsets(self, strip: int) -> Iterator[Any]:
         with self._builder.loop(self._width, strip) as start:
-            for within in range(0, strip, self._size):
+            for within in range(0, strip, REGISTER_BYTES):
                 yield self._emit.add(start, I64(within))
 
     def _read(self, slot: Any, offset: Any, mask: Any) -> Any:
-        value = self._builder.load(self._register, slot, offset, self._size)
+        value = self._builder.load(self._register, slot, offset, REGISTER_BYTES)
         return value if mask is None else self._emit.xor(value, mask)
 
     def _field(self, index: int) -> Any:

@@ -21,13 +21,13 @@ from .ordering import link, order_for
 from .rewriting import simplified_cover
 from .steps import list_steps
 from .transposition import TILE_COLUMNS, TILE_ROWS
-from .vectors import LINE_BYTES
+from .vectors import LINE_BYTES, REGISTER_BYTES
 
 _STRIP_ROWS = 8 * STRIP_BYTES
 _WIDEST = 4096
 _CACHE_BYTES = 400 << 10  # about what a core's second-level cache keeps
 _MOST_SLOT_BYTES = 16 << 20
-_BYTES_PER_DISPATCH = 8192  # an instruction moves enough that a mispredicted jump is cheap
+_BYTES_PER_DISPATCH = 256 * REGISTER_BYTES  # enough moves that a mispredicted jump is cheap
 _BYTES_PER_TASK = 1 << 31  # some hundredths of a second, so that Ctrl-C is seen
 _BYTES_PER_THREAD = 1 << 26  # less is done before another thread has started
 _STREAMING_BYTES = 8 << 20  # a larger result would only flush the caches

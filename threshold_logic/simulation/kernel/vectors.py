@@ -10,18 +10,20 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 I8, I32, I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 LINE_BYTES = 64
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+REGISTER_BYTES = 64 if "+avx512f" in _FEATURES else 32 if "+avx" in _FEATURES else 16
 
 
 class VectorBuilder:
     """An LLVM builder with loads, stores and loops over addresses that are plain integers."""
 
-    def __init__(self, builder: Any, register_bytes: int) -> None:
+    def __init__(self, builder: Any) -> None:
         self.ir = builder
-        self.register_bytes = register_bytes
 
     def pointer(self, kind: Any, base: Any, offset: Any) -> Any:
         """A pointer to `kind`, `offset` bytes past an address."""
@@ -38,7 +40,7 @@ class VectorBuilder:
 
     def stream(self, value: Any, base: Any, offset: Any) -> None:
         """Write an aligned register past the caches."""
-        store = self.store(value, base, offset, self.register_bytes)
+        store = self.store(value, base, offset, REGISTER_BYTES)
         store.set_metadata("nontemporal", self.ir.module.add_metadata([I32(1)]))
 
     def prefetch(self, base: Any, offset: Any) -> None:
@@ -79,10 +81,8 @@ def vector_routine(write: Callable[..., None]) -> Callable[..., None]:
     """
     count = len(inspect.signature(write).parameters) - 1
 
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        features = context.codegen().magic_tuple()[2].split(",")
-        register_bytes = 64 if "+avx512f" in features else 32 if "+avx" in features else 16
-        write(VectorBuilder(builder, register_bytes), *cgutils.unpack_tuple(builder, arguments[0]))
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        write(VectorBuilder(builder), *cgutils.unpack_tuple(builder, arguments[0]))
 
     def declare(_context: Any, _arguments: Any) -> tuple[Any, Any]:
         return types.void(types.UniTuple(types.int64, count)), generate
