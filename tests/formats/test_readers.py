@@ -7,7 +7,7 @@ from operator import and_, or_, xor
 import pytest
 
 import threshold_logic as tl
-from tests.formats.support import columns, read_text, refusal
+from tests.formats.support import columns, read_text, refusal, written
 
 BENCH = "INPUT(a)\nINPUT(b)\nINPUT(c)\nOUTPUT(y)\n"
 BLIF = ".model m\n.inputs a b c\n.outputs y\n"
@@ -114,6 +114,13 @@ def test_hierarchy_with_latches_and_a_chosen_top():
         read_text("blif", text, top="three")
 
 
+@pytest.mark.parametrize("function", ["a ^ b", "p = a & b; q = 1"])
+def test_no_cut_of_our_blif_reads_as_a_circuit(function):
+    text = written(function, "blif")
+    for size in range(len(text) - 1):
+        refusal("blif", text[:size])
+
+
 def test_a_deep_hierarchy():
     model = ".model m{}\n.inputs a\n.outputs y\n{}\n"
     models = [model.format(i, f".subckt m{i + 1} a=a y=y") for i in range(2000)]
@@ -159,6 +166,8 @@ MISTAKES = [
     ("blif", BLIF + ".names a b y\n1x 1", "5: a row holds 0, 1 and -, not '1x'"),
     ("blif", BLIF + ".names a b y\n11", "5: a row ends with a space and then 0 or 1"),
     ("blif", BLIF + ".names a b y", "4: the file is cut off"),
+    ("blif", BLIF + ".names y\n", "4: the file is cut off"),
+    ("blif", ".model s\n.end\n" + BLIF + ".names a y\n1 1\n", "7: the file is cut off: the last"),
     ("blif", BLIF + "11 1", "4: cannot read '11 1'"),
     ("blif", BLIF + ".names a \\", "4: the file is cut off"),
     ("blif", BLIF + ".gate nand2 a=a b=b O=y", "4: '.gate' is not supported"),

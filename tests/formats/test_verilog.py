@@ -28,6 +28,8 @@ def module(body):
         ("not n(p, q, a); supply1 one; nand g1(t, p, one), g2(y, t, q, 1);", "11111111"),
         ("and (t, a, a); and (u, b, c); and (v, t, u); or (y, v, 1'b0);", "00000001"),
         ("wire [4:0] v = {4'bx1z, nothing}; assign y = v[2] & a;", "00001111"),
+        ("wire w[1:0]; and (w[0], a, b); or (y, w[0], c);", "01010111"),
+        ("assign t = a & 0; assign u = b & 0; assign y = t | u | c;", "01010101"),
         ("assign t = 1'h a; assign y = 1'h b;", "11111111"),
         ('(* x = "*); /*" *) assign y = /* ; */ \\a // ;\n;', "00001111"),
     ],
@@ -74,6 +76,19 @@ def test_instances_by_place_and_by_name():
             bits = adder(p & 1, p >> 1, q & 1, q >> 1)
             assert sum(bit << place for place, bit in enumerate(bits)) == p + q
     assert read_text("v", ADDER, top="half").outputs == ("s", "c")
+
+
+HALF = "module h(input a, b, output s, c); xor (s, a, b); and (c, a, b); endmodule "
+PAIR = "module p(input [1:0] i, output [1:0] o); assign o = ~i; endmodule "
+
+
+def test_a_port_alone_is_connected_to_the_net_of_its_name():
+    assert columns(read_text("v", HALF + module("h u(.b, .a, .s(y));") + ";")) == ["00111100"]
+
+
+def test_ports_and_bits_of_buses_are_extended_to_a_wider_port():
+    body = "wire [1:0] v; p u(a, v[0]), w(v[0], y);"
+    assert columns(read_text("v", PAIR + module(body))) == ["00001111"]
 
 
 def test_plain_flip_flops_lose_their_clock():
@@ -157,6 +172,28 @@ MISTAKES = [
     (module("wire [1:0] v; assign y = v[2];"), "2: the selection does not fit 'v', which is [1:0]"),
     (module("wire [1:0] v; and (y, v, a);"), "2: a gate's terminal is one bit"),
     (module("assign y = typo;"), "2: nothing drives net 'typo'"),
+    (module("assign y = typo & 1'b0;"), "2: nothing drives net 'typo'"),
+    (module("assign t = a & 0;\nassign y = typo & 0;"), "3: nothing drives net 'typo'"),
+    (module("wire t; assign y = 1 ? a : t;"), "2: nothing drives net 't'"),
+    (module("assign y = {typo, a};"), "2: nothing drives net 'typo'"),
+    (module("or (y, typo, 1'b1);"), "2: nothing drives net 'typo'"),
+    (HALF + module("h u(a, typo & 0, y);"), "2: nothing drives net 'typo'"),
+    (HALF + module("h u(.a(a), .s(y));"), "2: nothing drives net '.b() of u'"),
+    (PAIR + module("p u({a, b}, t), v(t, {y, z});"), "2: 't' is one bit but port 'o' has 2"),
+    (PAIR + module("p u({a, b}, t);\nwire [1:0] t;"), "3: 't' is used before this declaration"),
+    (module("assign t = a, y = b;\nassign u = c, z = v;\nwire [1:0] v;"), "4: 'v' is used before"),
+    (module(PLAIN_GATES + "wire [1:0] s;"), "8: 's' is used before this declaration"),
+    (module("assign y = a > 0;\nwire signed a;"), "3: 'a' is used before this declaration"),
+    (module("assign y = {a, 1} == 3;"), "2: a number in { } needs a width"),
+    (module("and (t, a, b)\nor (y, t, c);"), "2: expected ';' at the end of this statement"),
+    (module("assign y = not a;"), "2: expected a net or a number but found 'not'; in an expr"),
+    (module("assign y = a ~& b;"), "2: expected ';' but found '~&'; NAND is ~(a & b)"),
+    (module("y = a;"), "2: an assignment needs its keyword"),
+    (module("AND (y, a, b);"), "2: 'AND' is not defined; letter case matters, so write 'and'"),
+    (module("and (.y(y), .a(a));"), "2: a gate's terminals go by place"),
+    (module("end module"), "2: this 'end' closes nothing"),
+    (HALF + module("h u(.*);"), "2: '.*' is not supported"),
+    (module("") + "module bench; initial $finish; endmodule", "4: a module without ports is a"),
     (module("assign y = a;\n\nassign y = b;"), "4: net 'y' has two drivers"),
     (module("assign y = a ^ (y & b);"), "2: there is a combinational loop through y;"),
     (module("NAND2 u(y, a, b);"), "2: module 'NAND2' is used but not defined"),

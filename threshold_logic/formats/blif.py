@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from threshold_logic.core import Circuit
@@ -18,6 +19,10 @@ from .statements import FORBIDDEN, RULE, statements
 
 _NAMING = Naming("BLIF", FORBIDDEN, RULE)
 _INITIALS = {"0": 0, "1": 1, "2": None, "3": None}
+# These programs end every model, so a file of theirs without its last `.end` has been cut off.
+_SIGNATURE = re.compile(
+    r"(?:\.model.*+\n)?#.*? (?:[Ww]ritten|Generated) by (ABC|Yosys|threshold-logic)\b"
+)
 # Timing, and the notes that Yosys adds: none of them changes the function.
 _IGNORED = frozenset(
     {
@@ -48,12 +53,13 @@ class _Parser:
         self.models: dict[str, Netlist] = {}
         self.model = Netlist(source, spare_aliases=True)
         self.ended = False
+        self.uses_end = False
         self.covers: dict[tuple[object, ...], Operation] = {}  # most files repeat a few
 
     def parse(self, text: str) -> dict[str, Netlist]:
         nets: list[str] = []  # those of the open `.names`
         rows: list[str] = []
-        start, value, width = 0, "", 0
+        start, value, width, line = 0, "", 0, 1
         for line, words in statements(text, self.model.source):
             first = words[0]
             if first[0] != ".":
@@ -72,13 +78,23 @@ class _Parser:
                 nets, start, value, width = words[1:], line, "", len(words) - 2
             else:
                 self._directive(first.lower(), words[1:], line)
-        if width and not rows:
-            raise self.model.error(
-                "the file is cut off: this .names has no rows and no .end", start
-            )
+        if not self.ended:
+            self._refuse_cut(text, rows if nets else None, line)
         if nets:
             self._close_cover(nets, rows, value, start)
         return self.models or {"": self.model}
+
+    def _refuse_cut(self, text: str, open_rows: list[str] | None, line: int) -> None:
+        """`.end` is optional, so a file without it is refused only on a further sign."""
+        if open_rows == []:
+            sign = "this .names has no rows and no .end"
+        elif signature := _SIGNATURE.match(text):
+            sign = f"{signature[1]} always writes .end, and it is missing"
+        elif self.uses_end and open_rows:
+            sign = "the last model has no .end, unlike an earlier one"
+        else:
+            return
+        raise self.model.error(f"the file is cut off: {sign}; if it is whole, add .end", line)
 
     def _row(self, words: list[str], nets: list[str], before: str, line: int) -> tuple[str, str]:
         """Check a cover's row, and return its inputs and its output."""
@@ -112,7 +128,7 @@ class _Parser:
         if keyword == ".model":
             self._open_model(" ".join(words), line)
         elif keyword == ".end":
-            self.ended = True
+            self.ended = self.uses_end = True
         elif self.ended:
             raise model.error(f"{quoted(keyword)} comes after .end; start a .model first", line)
         elif keyword in (".inputs", ".outputs"):
@@ -177,6 +193,7 @@ def blif_lines(circuit: Circuit, model: str) -> Iterator[str]:
     nets = BooleanNets(circuit, _NAMING)
     names = nets.names
     yield f".model {model}"
+    yield "# Written by threshold-logic"
     for keyword, ports in ((".inputs", circuit.inputs), (".outputs", circuit.outputs)):
         lines = [" ".join(ports[start : start + 8]) for start in range(0, len(ports), 8)]
         if lines:

@@ -57,6 +57,8 @@ class Logic:
         else:
             operation = _with_inversions(bit.operation, flips, bit.inverted)
         self._module.netlist.drive(net, operation, nets, self._line)
+        for operand in nets:
+            self._module.unread.pop(operand, None)
 
     def wire(self, bit: Bit) -> Wire:
         """The bit in a form that several cells can read."""
@@ -72,6 +74,7 @@ class Logic:
             net = self._module.inner_net()
             self.drive(net, bit)
             return net
+        self._module.unread.pop(bit[0], None)
         return bit[0]
 
     def and_(self, a: Bit, b: Bit) -> Bit:

@@ -72,6 +72,7 @@ class _Evaluator:
     def value(self, index: int) -> _Value:
         op, children, width, _, _, value = self.nodes[index]
         if op == "nets":
+            self.module.unread.update(dict.fromkeys(value))
             return [(net, 0) for net in value]
         if op == "wires":
             return list(value)

@@ -67,21 +67,31 @@ class Module:
         self.initials: dict[Net, int | None] = {}
         self.inner_nets = 0
         self.scalars = _Scalars(self)
+        self.unread: dict[Net, None] = {}  # named in this statement, but read by no cell so far
+        self._used: set[str] = set()
 
     def declare(self, name: str, span: Range | None, signed: bool, position: int) -> None:
         """Record a net's range and sign. A port may be declared twice, if the two agree."""
+        widens = span is not None and name not in self.buses
+        if (widens or (signed and name not in self.signed)) and self._is_used(name):
+            raise self.scanner.error(
+                f"{quoted(name)} is used before this declaration; move the declaration up", position
+            )
         if span is not None:
             self.budget.spend(abs(span.left - span.right) + 1, position)
             if self.buses.setdefault(name, span) != span:
                 raise self.scanner.error(f"{quoted(name)} is declared with two ranges", position)
         if signed:
             self.signed.add(name)
-        if span is not None or signed:
-            self.scalars.pop(name, None)
-            self.scalars.pop("\\" + name, None)
+
+    def _is_used(self, name: str) -> bool:
+        """Whether the parser or either fast path has met the name in a statement."""
+        is_scalar = name in self.scalars or "\\" + name in self.scalars
+        return name in self._used or is_scalar or name in self.netlist.cells
 
     def nets(self, name: str, part: Range | None, position: int) -> list[Net]:
         """The nets of a name or of a part of it, least significant first."""
+        self._used.add(name)
         span = self.buses.get(name)
         if span is None:
             if part is not None:
@@ -100,6 +110,10 @@ class Module:
         self.budget.spend(len(wanted), position)
         return [self.bit(name, index) for index in wanted]
 
+    def is_inner_scalar(self, net: str) -> bool:
+        """Whether a net has a name of its own, and is neither a port nor a bit of a bus."""
+        return net in self._used and net not in self.port_order
+
     def bit(self, bus: str, index: int) -> str:
         """The net of one bit. No identifier has a space, which keeps it apart from `\\d[0] `."""
         return f"{bus} [{index}]" if bus in self._lookalikes else f"{bus}[{index}]"
@@ -108,6 +122,13 @@ class Module:
         """A fresh anonymous net."""
         self.inner_nets += 1
         return self.inner_nets
+
+    def end_statement(self, position: int) -> None:
+        """Have the assembler check the nets that were folded or cut away, as in `typo & 0`."""
+        if self.unread:
+            line = self.scanner.line_at(position)
+            self.netlist.drive(self.inner_net(), zero, tuple(self.unread), line)
+            self.unread.clear()
 
     def close(self) -> None:
         """Give the netlist its ports, each bus from its lowest index up, and its start values."""

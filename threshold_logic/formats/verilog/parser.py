@@ -66,13 +66,17 @@ class _Parser:
                 raise scanner.error(f"module {quoted(name)} is defined twice", position)
             self.module = self.modules[name] = Module(scanner, self.budget, self.lookalikes)
             self._header()
+            self.module.end_statement(position)
             self.shapes.read_familiar(self.module)
             while not scanner.accept("endmodule"):
+                position = scanner.start
                 self._statement()
+                self.module.end_statement(position)
                 self.shapes.learn(self.module)
                 self.shapes.read_familiar(self.module)
             if scanner.accept(":"):
                 scanner.name()
+            scanner.accept(";")
             self.module.close()
 
     def _header(self) -> None:
@@ -120,6 +124,8 @@ class _Parser:
                 self._primitive(word)
         elif word in ("always", "always_ff", "initial"):
             self._process()
+        elif word == "end":
+            raise scanner.error("this 'end' closes nothing; a module ends with endmodule, one word")
         elif word in KEYWORDS and word != "module":
             raise scanner.unsupported(quoted(word))
         elif scanner.kind == "name" and word != "module":
@@ -128,25 +134,32 @@ class _Parser:
             raise scanner.unexpected("a statement or 'endmodule'")
 
     def _declaration_kind(self) -> tuple[str, str, bool, Range | None, str]:
-        scanner, span = self.scanner, None
+        scanner = self.scanner
         marked = _ADDED_SUFFIX.search(scanner.text, scanner.before, scanner.start)
         direction = scanner.take() if scanner.token in _DIRECTIONS else ""
         net_type = scanner.take() if scanner.token in _NET_TYPES else "wire"
         signed = scanner.accept("signed")
-        if scanner.accept("["):
-            if scanner.kind == "name":
-                raise scanner.unsupported("a parameter")
-            left = scanner.index()
-            scanner.expect(":")
-            span = Range(left, scanner.index())
-            scanner.expect("]")
-        return direction, net_type, signed, span, marked[1] if marked else ""
+        return direction, net_type, signed, self._range(), marked[1] if marked else ""
+
+    def _range(self) -> Range | None:
+        scanner = self.scanner
+        if not scanner.accept("["):
+            return None
+        if scanner.kind == "name":
+            raise scanner.unsupported("a parameter")
+        left = scanner.index()
+        scanner.expect(":")
+        span = Range(left, scanner.index())
+        scanner.expect("]")
+        return span
 
     def _declare(
         self, direction: str, net_type: str, signed: bool, span: Range | None, suffix: str
     ) -> None:
         scanner, module, position = self.scanner, self.module, self.scanner.start
         name = scanner.name()
+        if span is None and not signed:
+            span = self._range()  # `wire w[3:0]` has the same bits as a bus
         module.declare(name, span, signed, position)
         if direction:
             if name not in module.port_order:
@@ -202,6 +215,8 @@ class _Parser:
         if scanner.token == "[":
             raise scanner.unsupported("an array of gates")
         scanner.expect("(")
+        if scanner.token == ".":
+            raise scanner.error(f"a gate's terminals go by place, output first: {gate} (y, a, ...)")
         terminals = [self._terminal() for _ in self._list(")")]
         if len(terminals) < 2:
             raise scanner.error(f"{gate} needs an output and an input", terminals[0][0].position)
@@ -224,6 +239,10 @@ class _Parser:
         scanner, position, clock = self.scanner, self.scanner.start, None
         keyword = scanner.take()
         refusal = f"behavioural code ({keyword!r} with more than plain flip-flops)"
+        if not self.module.port_order:
+            raise scanner.error(
+                "a module without ports is a test bench; move it to another file", position
+            )
         if keyword != "initial":
             opened = scanner.accept("@") and scanner.accept("(")
             if not opened or scanner.token not in ("posedge", "negedge"):
@@ -255,8 +274,10 @@ class _Parser:
             self.module.netlist.add_latch(FlipFlop(name, state, logic.net(bit), None, line, clock))
 
     def _instances(self) -> None:
-        scanner = self.scanner
+        scanner, position = self.scanner, self.scanner.start
         model = scanner.name()
+        if scanner.token in ("=", "<=", "["):
+            raise scanner.error("an assignment needs its keyword: assign y = ...;", position)
         if scanner.token == "#":
             raise scanner.unsupported("a parameter")
         for _ in self._list():

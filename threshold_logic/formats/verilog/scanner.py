@@ -49,6 +49,23 @@ _TOKEN = re.compile(
     r"|(?P<number>(?:[0-9][0-9_]*+\s*+)?'[sS]?[bodhBODH]\s*+[0-9a-zA-Z_?]++|[0-9][0-9_]*+)"
     r"|(?P<mark>[=!]==?|<<<?|>>>?|[<>]=|&&|\|\||~[&|^]|\^~|\*\*|/\*|[$`]\w++|\S)|(?P<end>\Z))"
 )
+OPERATOR_WORDS = {
+    "not": "~a",
+    "and": "a & b",
+    "or": "a | b",
+    "xor": "a ^ b",
+    "nand": "~(a & b)",
+    "nor": "~(a | b)",
+    "xnor": "~(a ^ b)",
+}
+# What to write in place of the tokens that people bring from other notations.
+_ADVICE = {
+    **{word: f"in an expression, write {form}" for word, form in OPERATOR_WORDS.items()},
+    "~&": "NAND is ~(a & b)",
+    "~|": "NOR is ~(a | b)",
+    "'": "NOT is ~a, and a constant is 1'b0 or 1'b1",
+    "’": "a constant has a straight quote, as in 1'b0",
+}
 _USE_YOSYS = (
     "only structural Verilog is read. Make a netlist with Yosys: "
     "yosys -p 'synth -flatten; dffunmap; write_blif out.blif' in.v"
@@ -125,7 +142,10 @@ class Scanner:
             return self.error("this comment is never closed")
         if self.token[0] in "`$":
             return self.unsupported(quoted(self.token))
-        return self.error(f"expected {wanted} but found {quoted(self.token)}")
+        if wanted == "';'" and self.kind == "name" and "\n" in self.text[self.before : self.start]:
+            return self.error("expected ';' at the end of this statement", self.before)
+        advice = f"; {_ADVICE[self.token]}" if self.token in _ADVICE else ""
+        return self.error(f"expected {wanted} but found {quoted(self.token)}{advice}")
 
     def unsupported(self, construct: str, position: int | None = None) -> ParseError:
         """The error for code that needs a synthesis tool."""

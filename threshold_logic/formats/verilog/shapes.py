@@ -18,7 +18,8 @@ from .scanner import NAME, SIMPLE_NAME, TRIVIA
 
 _STATEMENT = re.compile(
     rf"{TRIVIA}(?:(?:\s*+wire\s++(?!signed\b){NAME}(?:\s*+,\s*+{NAME})*+\s*+;)++"  # nothing new
-    r"|(assign|wire|n?and|n?or|xn?or|not|buf)(?![\w$])((?:[^;/\\`\"]++|\\\S++)*+);)"
+    rf"|(assign|wire(?=\s++{NAME}\s*+=)|n?and|n?or|xn?or|not|buf)(?![\w$])"
+    r"((?:[^;/\\`\"]++|\\\S++)*+);)"
 )
 _NAMES = re.compile(rf"(\\\S++|(?<![\w$']){SIMPLE_NAME}(?:\[[0-9]{{1,9}}\])?+)")
 _MOST_SHAPES = 100_000
@@ -82,13 +83,7 @@ class Shapes:
         # A word that is no net could be anything, except where a gate's own name stands.
         named_gate = shape[0] not in ("assign", "wire") and shape[1].isspace()
         explained = used.issuperset(names[named_gate:]) and used.issubset(numbers)
-        declares = shape[0] == "wire" and not shape[1].isspace()
-        if (
-            explained
-            and not declares
-            and len(numbers) == len(nets)
-            and module.scanner.before == end
-        ):
+        if explained and len(numbers) == len(nets) and module.scanner.before == end:
             self._recipes[shape] = _Recipe(
                 module.inner_nets - inner_count,
                 [(numbers[t], op, [numbers[net] for net in reads]) for t, (op, reads, _) in added],

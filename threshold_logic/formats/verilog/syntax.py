@@ -11,6 +11,7 @@ from threshold_logic.core.limits import MAX_DIGITS
 from ..netlist import UNKNOWN, Net, quoted
 from .bits import ONE, ZERO, Wire
 from .module import MAX_WIDTH, Module, Range
+from .scanner import OPERATOR_WORDS
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=", "===", "!==")
 ELEMENTWISE = ("&", "|", "^", "~^", "^~", "+", "-", "*", "unary ~", "unary -", "unary +")
@@ -50,6 +51,12 @@ def parse_expression(module: Module, *, operand_only: bool = False) -> list[Node
     return _ExpressionParser(module).parse(operand_only)
 
 
+def nets_node(module: Module, name: str, part: Range | None, position: int) -> Node:
+    """The operand for a name, or for a part of it."""
+    nets = module.nets(name, part, position)
+    return Node("nets", (), len(nets), part is None and name in module.signed, position, nets)
+
+
 def target_nets(module: Module, nodes: list[Node]) -> list[Net]:
     """The nets that an expression stands for as a target, least significant first."""
     for node in nodes:
@@ -64,6 +71,7 @@ class _ExpressionParser:
         self.nodes: list[Node] = []
         self.operands: list[int] = []
         self.waiting: list[_Waiting] = []
+        self._unsized: set[int] = set()  # the nodes that are numbers without a width
 
     def parse(self, operand_only: bool) -> list[Node]:
         scanner = self.scanner
@@ -99,6 +107,10 @@ class _ExpressionParser:
             return False
         if bracket.op == "{":
             parts = self._pop(len(self.operands) - bracket.operands)
+            for part in self._unsized.intersection(parts):
+                raise scanner.error(
+                    "a number in { } needs a width, as in 1'b1", self.nodes[part].position
+                )
             repeats = 1 if bracket.repeats is None else bracket.repeats
             width = repeats * sum(self.nodes[part].width for part in parts)
             self.module.budget.spend(width, bracket.position)
@@ -117,6 +129,8 @@ class _ExpressionParser:
             if scanner.kind == "number":
                 number = self._number(scanner.take(), position)
                 if not (scanner.token == "{" and waiting and waiting[-1].op == "{"):
+                    if token[0] == "'" or "'" not in token:
+                        self._unsized.add(len(self.nodes))
                     return self._push(number)
                 if not number.value or waiting[-1].operands != len(self.operands):
                     raise scanner.error("write a repetition as {3{a}}", position)
@@ -133,6 +147,8 @@ class _ExpressionParser:
 
     def _nets(self) -> Node:
         scanner, position, part = self.scanner, self.scanner.start, None
+        if scanner.token in OPERATOR_WORDS:
+            raise scanner.unexpected("a net or a number")
         name = scanner.name()
         if scanner.accept("["):
             if scanner.kind == "name":
@@ -140,9 +156,7 @@ class _ExpressionParser:
             left = scanner.index()
             part = Range(left, scanner.index() if scanner.accept(":") else left)
             scanner.expect("]")
-        nets = self.module.nets(name, part, position)
-        signed = part is None and name in self.module.signed
-        return Node("nets", (), len(nets), signed, position, nets)
+        return nets_node(self.module, name, part, position)
 
     def _number(self, token: str, position: int) -> Node:
         scanner, text = self.scanner, "".join(token.lower().replace("_", "").split())
