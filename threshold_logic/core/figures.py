@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from .circuit import Circuit
 from .exact import number_text
 from .gate import Gate
 from .text import clipped, columns
+
+_KINDS_REMEMBERED = 1024  # most circuits repeat a few kinds of gate
 
 
 class Stats(NamedTuple):
@@ -64,7 +67,9 @@ def stats(circuit: Circuit) -> Stats:
         logic_depth=max(node_levels(circuit, least_fan_in=2), default=0),
         wires=sum(widths),
         max_fan_in=max(widths, default=0),
-        max_weight=max(map(largest_weight, set(structure.gates)), default=0),
+        max_weight=max(
+            map(lru_cache(_KINDS_REMEMBERED)(largest_weight), structure.gates), default=0
+        ),
     )
 
 

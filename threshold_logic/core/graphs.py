@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
+from functools import cache
 from typing import Any
 
 import networkx as nx
@@ -22,17 +23,22 @@ def frozen_graph(circuit: Circuit) -> nx.DiGraph[str]:
     """The circuit's DAG, with every attribute read-only."""
     names, structure = circuit.node_names, circuit.structure
     graph: Any = nx.DiGraph()
-    nodes: dict[str, Mapping[str, Number]] = dict.fromkeys(names, FrozenDict())
-    successors: dict[str, dict[str, Mapping[str, Number]]] = {name: {} for name in names}
-    predecessors: dict[str, dict[str, Mapping[str, Number]]] = {name: {} for name in names}
+    # Being read-only, equal attributes can be one object, which halves the graph's memory.
+    node_with = cache(lambda threshold: FrozenDict(threshold=threshold))
+    edge_with = cache(lambda weight: FrozenDict(weight=weight))
+    nodes: list[Mapping[str, Number]] = [FrozenDict()] * structure.first_gate
+    predecessors: list[Mapping[str, object]] = list(nodes)
+    successors: list[dict[str, object]] = [{} for _ in names]
     for node, (gate, fanins) in enumerate(structure.wired_gates(), structure.first_gate):
-        name = names[node]
-        nodes[name] = FrozenDict(threshold=gate.threshold)
+        name, edges = names[node], {}
         for fanin, weight in zip(fanins, gate.weights, strict=True):
-            edge: Mapping[str, Number] = FrozenDict(weight=weight)
-            successors[names[fanin]][name] = predecessors[name][names[fanin]] = edge
+            successors[fanin][name] = edges[names[fanin]] = edge_with(weight)
+        nodes.append(node_with(gate.threshold))
+        predecessors.append(edges)
     # add_node and add_edge would copy the attributes into writable dicts.
-    graph._node, graph._adj, graph._pred = nodes, successors, predecessors
+    graph._node, graph._adj, graph._pred = (
+        dict(zip(names, column, strict=True)) for column in (nodes, successors, predecessors)
+    )
     graph.graph = FrozenDict(
         inputs=circuit.inputs, outputs=circuit.drivers, latches=circuit.latches
     )
