@@ -11,6 +11,7 @@ import threshold_logic as tl
         ("(a -> b) -> c", "(a -> b) -> c"),
         ("NOT a AnD TRUE", "~a & 1"),
         ("(a + b)''", "~~(a | b)"),
+        ("a\u02bc & b\u02b9", "~a & ~b"),
         ("[2a + b - 0.5*c > 1]", "[2*a + b - 0.5*c > 1]"),
         ("[a*2 + 1 ≥ b − 1/3]", "[2*a - b >= -4/3]"),
         ("[a<-1]", "[a < -1]"),
@@ -38,6 +39,12 @@ import threshold_logic as tl
 )
 def test_standard_dialect(text, printed):
     assert str(tl.parse(text)) == printed
+
+
+def test_a_letter_with_a_bar_is_a_name_except_in_textbook_notation():
+    assert tl.parse("\u0100 & b").inputs == ("b", "\u0100")
+    with pytest.raises(tl.ParseError, match="an overline is not part of the language"):
+        tl.parse("\u0100B + A", dialect="textbook")
 
 
 @pytest.mark.parametrize(
@@ -74,6 +81,7 @@ def test_textbook_dialect(text, printed):
         ("d[i]", 2, "as in d[3]"),
         ("s ? a : b", 3, "write ite("),
         ("A\u0305 + B", 2, "write a' or ~a"),
+        ("x\u0304 + y", 2, "write a' or ~a"),
         ("[a + (-1)*b > 0]", 7, "multiply out"),
         ("[2(a - b) > 0]", 6, "multiply out"),
         ("[(1/2)*a > 0]", 3, "multiply out"),

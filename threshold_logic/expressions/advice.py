@@ -14,7 +14,9 @@ _FOR_SIGN = {
     ">>": "'>>' is not an operator; write a -> b for 'implies'",
     "<<": "'<<' is not an operator; write b -> a for 'a is implied by b'",
     "?": "'?' is not an operator; write ite(select, then, otherwise)",
-    "\u0305": "an overline is not part of the language; write a' or ~a for NOT",
+    **dict.fromkeys(
+        "\u0304\u0305", "an overline is not part of the language; write a' or ~a for NOT"
+    ),
     "{": "'{' is not part of the language; group with ( )",
     ".": "'.' is not an operator; write & for AND, or load a netlist file with read(path)",
     "/": "'/' is not an operator; write ~a for NOT, or load a netlist file with read(path)",

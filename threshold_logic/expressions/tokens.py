@@ -7,6 +7,7 @@ from collections.abc import Callable, Container, Sequence
 from itertools import accumulate, pairwise, repeat
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
+from unicodedata import normalize
 
 from ..core.errors import ParseError
 from ..core.text import clipped
@@ -21,7 +22,7 @@ ASSOCIATIVE = frozenset({"and", "or", "xor", "xnor", "iff"})
 
 _SPELLINGS = {
     "not": "~ ! not ¬",
-    "prime": "' ′ ’",
+    "prime": "' ′ ’ ʼ ʹ",
     "and": "& && * and ∧ ·",
     "nand": "nand",
     "xor": "^ xor ⊕",
@@ -41,7 +42,7 @@ _KINDS = {text: kind for kind, texts in _SPELLINGS.items() for text in texts.spl
 
 # Any other character beyond ASCII joins a word, so that letters keep their combining marks.
 # An overline does not: it is meant as NOT, and would silently make another name.
-_LETTER = r"[^\s\x00-@\[-^`{-\x7f¬′’∧·⊕∨→↔−≥≤\u0305]"
+_LETTER = r"[^\s\x00-@\[-^`{-\x7f¬′’ʼʹ∧·⊕∨→↔−≥≤\u0304\u0305]"
 _WORD = re.compile(rf"{_LETTER}(?:{_LETTER}|[0-9])*+(?:\[[0-9]+\])*+")
 _NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?: *+/ *+[0-9]+)?")
 _TOKEN = re.compile(
@@ -183,6 +184,8 @@ def _split_words(tokens: list[_Fields]) -> list[_Fields]:
     for (kind, text, start), (following, _, _) in pairwise([*tokens, tokens[-1]]):
         if kind != "name" or text in assigned or (following == "(" and text.lower() in CALLS):
             result.append((kind, text, start))
+        elif "\u0304" in normalize("NFD", text):  # one character, such as Ā, with its overline
+            result.append(("unknown", "\u0304", start))
         elif "".join(parts := _TEXTBOOK_NAME.findall(text)) == text and all(map(is_name, parts)):
             starts = accumulate(map(len, parts), initial=start)
             result += zip(repeat("name"), parts, starts, strict=False)
