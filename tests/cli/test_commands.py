@@ -97,6 +97,7 @@ def test_names_cannot_steer_the_terminal():
         (["stats", "AB + CD"], "use --dialect textbook"),
         (["stats", "a & b", "--inputs", "a"], "--inputs leaves out b"),
         (["stats", "latin.txt"], "latin.txt:2: "),
+        (["stats", "two.v"], "pick one with threshold-logic convert --top"),
         (["stats", "notes"], "write ./notes for the file"),
         (["table", "&".join(f"x{i}" for i in range(60))], "the limit is 32 inputs"),
         (["table", "a", "--csv", "--json"], "choose one"),
@@ -105,6 +106,7 @@ def test_names_cannot_steer_the_terminal():
 def test_errors_are_a_few_lines_and_code_2(tmp_path, words, message):
     (tmp_path / "latin.txt").write_bytes(b"y = a\nz = \xe9")
     (tmp_path / "notes").touch()
+    (tmp_path / "two.v").write_text("module p; endmodule module q; endmodule")
     (tmp_path / "1").write_text("a")
     result = run(*words)
     assert (result.exit_code, result.stdout) == (2, "")

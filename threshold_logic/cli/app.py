@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import atexit
 import functools
+import gc
 import importlib
 import io
 import os
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Annotated, Any
 
 import typer
@@ -32,6 +34,8 @@ COMMANDS = {
     "plot": "pictures",
 }
 
+_CONVERT_ONLY = ("top", "outputs")  # options for reading a file that the other commands lack
+
 # The last two are what a shell reports for SIGINT and SIGPIPE.
 _ERROR, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
@@ -41,6 +45,7 @@ def main(args: Sequence[str] | None = None) -> None:
     words = list(sys.argv[1:] if args is None else args)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    atexit.register(gc.freeze)  # the last collection would take a sixth of a small command's time
     try:
         # A command does not wait for the imports of the others.
         app = build_app(words[:1] if words and words[0] in COMMANDS else COMMANDS)
@@ -121,7 +126,7 @@ def _discard_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _describe(error: Exception, options: Iterable[str]) -> str:
+def _describe(error: Exception, options: Collection[str]) -> str:
     if isinstance(error, MemoryError):
         return "out of memory; try a smaller circuit or fewer inputs"
     if isinstance(error, OSError) and error.strerror and not isinstance(error, ThresholdLogicError):
@@ -130,10 +135,12 @@ def _describe(error: Exception, options: Iterable[str]) -> str:
     return _with_flags(heading, options) + newline + excerpt
 
 
-def _with_flags(message: str, options: Iterable[str]) -> str:
+def _with_flags(message: str, options: Collection[str]) -> str:
     """Respell the library's advice for a shell: `dialect="textbook"` as `--dialect textbook`."""
 
     def flag(match: re.Match[str]) -> str:
-        return f"--{match[1].replace('_', '-')} {match[2] or match[3]}".rstrip()
+        command = "" if match[1] in options else "threshold-logic convert "
+        return f"{command}--{match[1].replace('_', '-')} {match[2] or match[3]}".rstrip()
 
-    return re.sub(rf'(?<!\S)({"|".join(options)})=(?:"(\w+)"|(\w*))', flag, message)
+    names = "|".join([*options, *_CONVERT_ONLY])
+    return re.sub(rf'(?<!\S)({names})=(?:"(\w+)"|(\w*))', flag, message)
