@@ -9,7 +9,7 @@ from itertools import product
 import pytest
 
 import threshold_logic as tl
-from tests.formats.support import columns, read_text, run_tool
+from tests.formats.support import columns, read_text, refusal, run_tool
 
 NAMES = ["a", "d[0]", "d[1]", "wire", "x.y"]
 WEIGHTS = [-7, -3, -2, -1, 1, 1, 2, 5, "1/3"]
@@ -140,6 +140,15 @@ def test_the_yosys_command_that_our_refusal_gives_works(tmp_path):
         y = (y + enable * ((a + b) >> 1)) % 4
     for name in ("out.blif", "out.v"):
         assert list(clocked(tl.read(tmp_path / name), rows)) == expected
+
+
+def test_blif_from_abc_or_yosys_without_its_end_is_refused(tmp_path):
+    tl.write("a ^ b", tmp_path / "in.blif")
+    abc("read in.blif; write_blif abc.blif", tmp_path)
+    run_tool("yosys", "-q", "-p", "read_blif in.blif; write_blif yosys.blif", folder=tmp_path)
+    for name in ("abc.blif", "yosys.blif"):
+        lines = (tmp_path / name).read_text().strip().splitlines(keepends=True)
+        assert "always writes .end" in refusal("blif", "".join(lines[:-1]))
 
 
 def icarus(design, inputs, outputs, rows, folder, clock=""):

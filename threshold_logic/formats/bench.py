@@ -37,7 +37,7 @@ _FIXED: dict[str, tuple[Operation, int]] = {
 }
 _INITIALS = {"dff": None, "dff0": 0, "dff1": 1, "dffrse": None}
 
-# Most of a file is runs of plain lines. One match checks a run, and `_columns` takes it apart.
+# Most of a file is runs of plain lines. One match checks a run, and `_read_run` takes it apart.
 _PLAIN_KINDS = {
     spelling: operation
     for word, operation in operations.PRIMITIVES.items()
@@ -48,7 +48,9 @@ _RUN = re.compile(
     rf"(?P<gates>(?:{_PLAIN} *+= *+(?:(?:NOT|BUFF?|not|buff?)\({_PLAIN}"
     rf"|(?:AND|NAND|NOR|OR|XOR|XNOR|and|nand|nor|or|xor|xnor)\({_PLAIN}(?:, *+{_PLAIN})*+)"
     r"\)\n){1,512}+)"
-    rf"|(?P<latches>(?:{_PLAIN} *+= *+(?:DFF|dff)\({_PLAIN}\)\n){{1,512}}+)|.*\n"
+    rf"|(?P<latches>(?:{_PLAIN} *+= *+(?:DFF|dff)\({_PLAIN}\)\n){{1,512}}+)"
+    rf"|(?P<INPUT>(?:INPUT\({_PLAIN}\)\n)++)|(?P<OUTPUT>(?:OUTPUT\({_PLAIN}\)\n)++)"
+    r"|(?P<comments>(?:(?:#.*+)?+\n)++)|.*\n"
 )
 _SEPARATORS = str.maketrans("=()", "   ", " ")
 
@@ -66,25 +68,27 @@ def parse_bench(text: str, source: str = "<text>") -> Circuit:
     for run in _RUN.finditer(text + "\n"):
         if run.lastgroup is None:
             _read_line(netlist, run[0], line, known)
-            line += 1
-            continue
-        nets, kinds, operands = _columns(run[0])
-        if run.lastgroup == "gates":
-            wiring = map(tuple, map(str.split, operands, repeat(",")))  # tuples take less room
-            netlist.drive_all(nets, map(_PLAIN_KINDS.__getitem__, kinds), wiring, line)
-        else:
-            for latch in map(FlipFlop, nets, nets, operands, repeat(None), count(line)):
-                netlist.add_latch(latch)
-        line += len(nets)
+        elif run.lastgroup != "comments":
+            _read_run(netlist, run.lastgroup, run[0].translate(_SEPARATORS).split(), line)
+        line += run[0].count("\n")
     netlist.check_sources()
     netlist.require_outputs("declare each as OUTPUT(y)")
     return assemble(netlist)
 
 
-def _columns(run: str) -> tuple[list[str], list[str], list[str]]:
-    """The nets, the kinds and the operands of lines such as `y = AND(a, b)`."""
-    words = run.translate(_SEPARATORS).split()
-    return words[::3], words[1::3], words[2::3]
+def _read_run(netlist: Netlist, kind: str, words: list[str], line: int) -> None:
+    """Read plain lines of one kind: `INPUT(a)` is two words, and `y = AND(a, b)` three."""
+    if kind == "gates":
+        wiring = map(tuple, map(str.split, words[2::3], repeat(",")))  # tuples take less room
+        netlist.drive_all(words[::3], map(_PLAIN_KINDS.__getitem__, words[1::3]), wiring, line)
+    elif kind == "latches":
+        states = words[::3]
+        for latch in map(FlipFlop, states, states, words[2::3], repeat(None), count(line)):
+            netlist.add_latch(latch)
+    else:
+        add_port = netlist.add_input if kind == "INPUT" else netlist.add_output
+        for port_line, name in enumerate(words[1::2], line):
+            add_port(name, port_line)
 
 
 def _read_line(

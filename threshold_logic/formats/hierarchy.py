@@ -41,7 +41,8 @@ def named_top(models: Mapping[str, Netlist], top: str) -> str:
 
 def undefined(model: str) -> str:
     """The message for a model that the file lacks."""
-    remedy = "run techmap and dffunmap in Yosys" if model[0] == "$" else "add it to this file"
+    in_yosys = "in Yosys, run techmap and dffunmap, and write without -noexpr and -icells"
+    remedy = in_yosys if model[0] == "$" else "add it to this file"
     return f"{quoted(model)} is used but not defined; {remedy}"
 
 
