@@ -107,15 +107,41 @@ def random():
         print_row(width, kind, count, sum(r.least for _, r in runs), ours, max(times), *comparison)
 
 
-def points():
+def point_sets():
+    from sklearn import datasets
+
     generator = np.random.default_rng(0)
-    print_header("points", "coordinates", "separable", "separate(timeout=0), ms", "linprog, ms")
-    for (count, width), separable in product(((1000, 2), (1000, 30), (20000, 5)), (True, False)):
-        cloud = generator.normal(size=(count, width))
-        hidden = cloud @ generator.normal(size=width) if separable else generator.normal(size=count)
-        ours, result = timed(partial(tl.separate, cloud, hidden > 0, timeout=0))
-        theirs, _ = timed(peer(cloud, hidden > 0))
-        print_row(count, width, result.separable, ours * 1e3, theirs * 1e3)
+    shapes = (100, 2), (1000, 2), (300, 15), (1000, 30), (20000, 5), (1000, 100)
+    clouds = [("Gaussian", generator.normal(size=shape)) for shape in shapes]
+    clouds += [
+        ("float32", generator.normal(size=(1000, 20)).astype(np.float32)),
+        ("0 and 1", generator.integers(0, 2, (1000, 20))),
+        ("shares of 1", generator.dirichlet(np.ones(20), 1000)),
+    ]
+    for name, cloud in clouds:
+        sums = cloud @ generator.normal(size=cloud.shape[1])
+        yield name, cloud, sums > np.median(sums)
+        yield name, cloud, generator.random(len(cloud)) < 0.5
+    for name, chosen in ("iris", 1), ("breast_cancer", 0), ("digits", 1), ("digits", 8):
+        cloud, classes = getattr(datasets, f"load_{name}")(return_X_y=True)
+        yield f"{name}, class {chosen}", cloud, classes == chosen
+
+
+def points():
+    def in_full(cloud, labels):
+        return tl.separate(cloud, labels).witness
+
+    times = "separate(timeout=0), ms", "linprog, ms", "times faster"
+    print_header("data", "shape", "separable", *times, "default call and .witness, ms", "least")
+    for name, cloud, labels in point_sets():
+        ours = 1e3 * best_time(partial(tl.separate, cloud, labels, timeout=0))
+        theirs = 1e3 * best_time(peer(cloud, labels), 3)
+        full, result = (
+            1e3 * best_time(partial(in_full, cloud, labels), 2),
+            tl.separate(cloud, labels),
+        )
+        shape, least = "{} by {}".format(*cloud.shape), result.least if result else ""
+        print_row(name, shape, result.separable, ours, theirs, theirs / ours, full, least)
 
 
 def training():

@@ -50,7 +50,7 @@ def test_any_floats_get_a_right_answer(pairs):
 @pytest.mark.parametrize("padding", [0, 10])
 @pytest.mark.parametrize("scale", [1, Fraction(1, 10**300), 10**300])
 @pytest.mark.parametrize("lift", [0, Fraction(1, 10**40), -Fraction(1, 10**40)])
-def test_a_hair_decides_at_any_scale_with_or_without_highs(lift, scale, padding):
+def test_a_hair_decides_at_any_scale_with_or_without_floats(lift, scale, padding):
     corners = [(0, 0), (2, 2), (2, 0), (1, 1 + lift)]
     points = [(x * scale + 10**30, y, *[7] * padding) for x, y in corners]
     result = tl.separate(points, [0, 0, 0, 1], timeout=0)
@@ -100,12 +100,12 @@ def test_nearly_flat_points_are_settled_without_the_slow_method(separable):
 
 
 @pytest.mark.parametrize("labels", [[0, 1, 1, 0], [0, 0, 0, 1]])
-@pytest.mark.parametrize("margin", [0.0, 1.0])
-def test_a_wrong_answer_from_highs_is_not_believed(monkeypatch, labels, margin):
-    def wrong(rows):
-        return np.array([0.0] * (rows.shape[1] - 1) + [margin]), np.arange(3)
+@pytest.mark.parametrize("has_plane", [False, True])
+def test_a_wrong_answer_from_floating_point_is_not_believed(monkeypatch, labels, has_plane):
+    def wrong(columns):
+        return -np.ones(len(columns)) if has_plane else None, np.arange(3)
 
-    monkeypatch.setattr(floating, "_widest_margin", wrong)
+    monkeypatch.setattr(floating, "wide_margin", wrong)
     points = [(a, b, *[0] * 7) for a in (0, 1) for b in (0, 1)]
     result = tl.separate(points, labels)
     assert result.separable == (sum(labels) == 1)
@@ -117,6 +117,14 @@ def test_a_dependence_is_exact(rows):
     vector = dependence(np.array(rows, object))
     assert any(vector)
     assert not any(sum(a * b for a, b in zip(row, vector, strict=True)) for row in rows)
+
+
+def test_a_long_dependence_with_common_factors_is_exact():
+    matrix = np.random.default_rng(0).integers(-(2**60), 2**60, (40, 41)).astype(object) ** 3
+    matrix[:, :20] *= np.arange(1, 21)
+    vector = dependence(matrix)
+    assert any(vector)
+    assert not matrix.dot(vector).any()
 
 
 def test_arrays_of_every_type_and_either_kind_of_label():
@@ -172,7 +180,7 @@ def test_bad_points_are_refused(points, labels, message):
 def test_the_default_search_on_points_ends_by_steps_and_not_by_the_time(monkeypatch):
     monkeypatch.setattr("threshold_logic.separation.clock.time", SimpleNamespace(monotonic=float))
     rng = np.random.default_rng(0)
-    for width, least in (4, True), (30, False):
+    for width, least in (4, True), (10, False), (30, False):
         points = rng.normal(size=(200, width))
         result = tl.separate(points, points @ rng.normal(size=width) > 0)
         assert_right(result)
@@ -211,3 +219,17 @@ def test_the_threshold_in_a_wide_gap_is_a_round_number():
 def test_a_masked_label_is_refused():
     with pytest.raises(tl.InputError, match=r"labels\[1\] is None"):
         tl.separate([(0,), (1,)], np.ma.array([[0], [1]], mask=[[0], [1]]))
+
+
+@pytest.mark.parametrize("reach", [30, 10**4, 10**17])
+@pytest.mark.parametrize("seed", range(4))
+def test_long_whole_coordinates_get_the_least_threshold(reach, seed):
+    points = np.random.default_rng(seed).integers(-reach, reach, (12, 3))
+    labels = (points @ [3, -2, 1] > reach).tolist()
+    result = tl.separate(points, labels)
+    assert result.least
+    rows = points.tolist()
+    total = size(result.gate)[0]
+    assert not any(list(gaps(rows, labels, smaller)) for smaller in range(total))
+    nearest = [max(low, 0, 1 - high) for low, high in gaps(rows, labels, total)]
+    assert abs(result.gate.threshold) == min(nearest)

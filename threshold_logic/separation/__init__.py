@@ -3,7 +3,8 @@
 from .census import threshold_functions
 from .deciding import NotLeastWarning, least_gate, separate
 from .gates import NoiseMargin, noise_margin
-from .points import LabelledPoints, labelled_points
+from .grid import LabelledPoints
+from .points import labelled_points
 from .result import Separation
 from .rules import gate_expression
 from .training import ConvergenceWarning, Training, Update, train

@@ -86,7 +86,7 @@ class _Search:
             if whole:
                 self._keep(cost // denominator, [value // denominator for value in values])
             if not whole or (self._ties and not corner.matrix[:-1, 0].all()):
-                self._wait(_branches(corner, self._program.costs, whole))
+                self._wait(_branches(corner, self._program, whole))
             return
 
     def next_corner(self) -> Corner | None:
@@ -117,12 +117,12 @@ class _Search:
                 self._stack.append((bound, make))
 
 
-def _branches(corner: Corner, costs: Sequence[int], whole: bool) -> Iterator[_Branch]:
+def _branches(corner: Corner, program: Program, whole: bool) -> Iterator[_Branch]:
     """Split the corner's whole points, other than its own, into branches that do not overlap."""
     cost, *values, denominator = corner.point
     prices = corner.matrix[:-1, 0].tolist()
     order = sorted(range(len(prices)), key=lambda edge: -prices[edge])
-    dear = len(order) if whole else sum(price >= denominator for price in prices)
+    dear = len(order) if whole else sum(price >= denominator * program.grain for price in prices)
     for rank in range(dear):
         bound = -(-(cost + prices[order[rank]]) // denominator)
         yield bound, partial(_loosened, corner, order[rank:])
@@ -130,9 +130,8 @@ def _branches(corner: Corner, costs: Sequence[int], whole: bool) -> Iterator[_Br
         return
     # Slack is cheap on the other rows, so split on the variable that is furthest from whole.
     remainders = [min(value % denominator, -value % denominator) for value in values]
-    variable = max(
-        range(len(values)), key=lambda j: (bool(costs[j] * remainders[j]), remainders[j])
-    )
+    decisive = [bool(price) == (program.grain == 1) for price in program.costs]
+    variable = max(range(len(values)), key=lambda j: (decisive[j] * remainders[j], remainders[j]))
     yield from _split(corner, order[dear:], variable, values[variable] // denominator)
 
 

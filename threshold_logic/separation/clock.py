@@ -25,6 +25,11 @@ class Clock:
         self._seconds, self._steps = checked_timeout(timeout), steps
         self._end: float | None = None
 
+    @property
+    def allows_nothing(self) -> bool:
+        """Whether a search would be stopped at its first step."""
+        return not self._seconds
+
     def check(self, steps: int = 1) -> None:
         """Count some work, and stop the search if a limit is reached."""
         self._steps -= steps

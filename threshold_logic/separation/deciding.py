@@ -18,10 +18,6 @@ from .points import one_output, read_grid, table_of
 from .result import Answer, Separation
 from .tables import MAX_SEPARATED_INPUTS, separate_table
 
-# Seconds and steps. Past a few real coordinates, the proof of least weights is out of reach, and
-# a longer search seldom finds a smaller gate. The seconds matter only with very many points.
-_POINT_ALLOWANCE = 2.0, 10_000
-
 
 class NotLeastWarning(UserWarning):
     """`least_gate` returned a right gate whose weights it could not prove least."""
@@ -39,7 +35,7 @@ def separate(
     """Decide whether one gate can compute a function, or tell labelled points apart.
 
     Yes comes with the gate of least Σ|w| in integers, and of those the least |threshold|. No
-    comes with a witness. Both are checked in exact arithmetic. Where some coordinate is not a
+    comes with a witness. Both are exact. Where some coordinate is not a
     whole number, the threshold is a short decimal well inside the gap.
 
     Args:
@@ -48,7 +44,7 @@ def separate(
         labels: For points, 0 and 1, or -1 and 1.
         timeout: Seconds after which to stop looking for smaller weights, or `None`. The yes or
             no is always found; a gate that may not be least says so in `.least`. By default a
-            function gets 5 seconds, and points get a brief search of fixed length.
+            function gets 5 seconds, and points of few coordinates a brief search of fixed length.
         inputs: The names and order of the inputs.
         output: Which output to decide, if there are several.
         dialect: How to read expression text.
@@ -61,15 +57,12 @@ def separate(
         >>> separate([(0.5, 2), (1.5, 1), (2, 3)], [0, 0, 1]).gate
         Gate(weights=(1, 0), threshold=1.7)
     """
-    if timeout != "auto":
-        clock = Clock(timeout)
-    else:
-        clock = Clock(DEFAULT_TIMEOUT) if labels is None else Clock(*_POINT_ALLOWANCE)
+    clock = None if timeout == "auto" else Clock(timeout)
     if labels is not None:
         data = read_grid(f, labels, inputs, output, dialect)
         return Separation(data, separate_points(data, clock))
     function = one_output(f, inputs, output, dialect)
-    return Separation(function, _separate_function(function, clock))
+    return Separation(function, _separate_function(function, clock or Clock(DEFAULT_TIMEOUT)))
 
 
 def least_gate(gate: Gate, *, timeout: float | None = DEFAULT_TIMEOUT) -> Gate:

@@ -5,64 +5,28 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from fractions import Fraction
-from itertools import product, repeat
-from typing import Any, NamedTuple
+from itertools import chain, repeat
+from typing import Any
 
 import numpy as np
 
 from threshold_logic.convert import Function, as_function, select_output
 from threshold_logic.core import InputError, InputTypeError, LimitError, TruthTable
 from threshold_logic.core.circuit import refuse_latches
-from threshold_logic.core.exact import exact, whole_if_possible
+from threshold_logic.core.exact import exact
 from threshold_logic.core.ports import port_names, positional_names
 from threshold_logic.core.text import clipped, counted, shown
 
-from .witness import Point
+from .grid import Grid, LabelledPoints
+from .simplex import Array
 
 MAX_LISTED_INPUTS = 20
 MAX_COORDINATES = 10_000_000
 
 _LABELS: dict[Any, int] = {0: 0, 1: 1, -1: -1}
 _ONLY_INT = frozenset({int})
-
-
-class LabelledPoints(NamedTuple):
-    """Points in exact numbers, each with the output that it should give.
-
-    Attributes:
-        inputs: The name of each coordinate.
-        points: Tuples of `int` or `Fraction`.
-        labels: 0 or 1 for each point.
-    """
-
-    inputs: tuple[str, ...]
-    points: tuple[Point, ...]
-    labels: tuple[int, ...]
-
-
-class Grid(NamedTuple):
-    """Labelled points with their denominators cleared: each row is a point times `scale`."""
-
-    inputs: tuple[str, ...]
-    rows: Sequence[Sequence[int]]
-    labels: tuple[int, ...]
-    scale: int = 1
-
-    def point(self, index: int) -> Point:
-        """One point in exact numbers."""
-        return unscaled(self.rows[index], self.scale)
-
-    def listed(self) -> LabelledPoints:
-        """All the points in exact numbers."""
-        return LabelledPoints(
-            self.inputs, tuple(map(self.point, range(len(self.rows)))), self.labels
-        )
-
-
-def unscaled(row: Sequence[int], scale: int) -> Point:
-    """Whole numbers divided by their scale."""
-    return tuple(row if scale == 1 else [whole_if_possible(Fraction(x, scale)) for x in row])
+_PLAIN = frozenset({bool, int, float, np.float64})
+_PYTHON_HOLDS = "bBhHiIlLqQd"  # a narrower float must keep its type, whose decimal is its value
 
 
 def labelled_points(
@@ -81,7 +45,7 @@ def labelled_points(
         >>> labelled_points([[0.5], [2]], [-1, 1])
         LabelledPoints(inputs=('x1',), points=((Fraction(1, 2),), (2,)), labels=(0, 1))
     """
-    return read_grid(f, labels, inputs, output, dialect).listed()
+    return read_grid(f, labels, inputs, output, dialect).listed
 
 
 def read_grid(
@@ -102,10 +66,10 @@ def read_grid(
             f"the function has {len(function.inputs)} inputs, and its rows are listed for up to "
             f"{MAX_LISTED_INPUTS}; pass the points that matter, with their labels"
         )
-    bits = table_of(function).bits()
-    rows = zip(product((0, 1), repeat=len(function.inputs)), bits, strict=True)
-    points = tuple(row for row, bit in rows if bit != "-")
-    return Grid(function.inputs, points, tuple(map(int, bits.replace("-", ""))))
+    bits = np.frombuffer(table_of(function).bits().encode(), "S1")
+    rows = np.flatnonzero(bits != b"-")
+    corners = rows[:, None] >> np.arange(len(function.inputs))[::-1] & 1
+    return Grid(function.inputs, corners, bits[rows] == b"1")
 
 
 def one_output(
@@ -147,6 +111,38 @@ def _checked_points(source: Any, labels: Iterable[Any], inputs: str | Iterable[s
         raise InputError(
             f"the points have {counted(width, 'coordinate')}, but inputs= names {len(names)}"
         )
+    if (array := _plain_array(rows, width)) is not None:
+        return Grid(names, array, bits)
+    numerators, scale = _read_singly(rows, width)
+    return Grid(names, numerators, bits, scale)
+
+
+def _plain_array(rows: Any, width: int) -> Array | None:
+    """A copy of the points as one array of ints or of finite floats, if that changes no value."""
+    if isinstance(rows, np.ndarray) and rows.dtype != object:
+        array = np.array(rows, rows.dtype.newbyteorder("="), order="C")
+    elif {list, tuple, np.ndarray}.issuperset(map(type, rows)) and _are_plain(rows, width):
+        array = np.array(list(rows))
+        if array.dtype.kind == "f" and float(np.abs(array).max(initial=0)) >= 2**53:
+            return None  # a long integer may have been rounded
+    else:
+        return None
+    is_finite = array.dtype.char in "efd" and np.isfinite(array).all()
+    return array if array.ndim == 2 and (is_finite or array.dtype.kind in "biu") else None
+
+
+def _are_plain(rows: Any, width: int) -> bool:
+    """Whether the rows are of one length, and hold numbers that NumPy will not widen."""
+    try:
+        lengths, kinds = set(map(len, rows)), set(map(type, chain.from_iterable(rows)))
+    except TypeError:  # an array of no dimensions
+        return False
+    is_uniform = len(kinds) == 1 and issubclass(next(iter(kinds)), np.number | np.bool_)
+    return lengths == {width} and (kinds <= _PLAIN or is_uniform)
+
+
+def _read_singly(rows: Any, width: int) -> tuple[Array, int]:
+    """Any numbers, as whole ones and their common denominator."""
     numerators: list[Sequence[int]] = []
     denominators: dict[int, Sequence[int]] = {}
     for index, row in enumerate(rows):
@@ -159,7 +155,8 @@ def _checked_points(source: Any, labels: Iterable[Any], inputs: str | Iterable[s
         if not _ONLY_INT.issuperset(map(type, values)):
             values, denominators[index] = zip(*[_ratio(x, index) for x in values], strict=True)
         numerators.append(values)
-    return Grid(names, numerators, bits, _clear_denominators(numerators, denominators))
+    scale = _clear_denominators(numerators, denominators)
+    return np.array(numerators, object), scale
 
 
 def _check_size(count: int, width: int) -> None:
@@ -193,7 +190,7 @@ def _rows(source: Any) -> Any:
         raise InputError("some coordinates are masked; fill them in, or drop those points")
     if hasattr(source, "itertuples") and len(set(source.dtypes)) > 1:
         # One array for a data frame's columns would round its long integers and narrow floats.
-        return list(zip(*(_rows(column) for _, column in source.items()), strict=True))
+        return list(zip(*(_column(column) for _, column in source.items()), strict=True))
     if hasattr(source, "toarray") and source.ndim == 2:
         _check_size(*source.shape)
         source = source.toarray()
@@ -206,6 +203,11 @@ def _rows(source: Any) -> Any:
     return list(source)
 
 
+def _column(source: Any) -> Any:
+    values = _rows(source)
+    return values.tolist() if values.dtype.char in _PYTHON_HOLDS else values
+
+
 def _is_ordered(value: object) -> bool:
     unordered = isinstance(value, str | bytes | Mapping | set | frozenset)
     return isinstance(value, Iterable) and not unordered and getattr(value, "ndim", 1) > 0
@@ -214,8 +216,7 @@ def _is_ordered(value: object) -> bool:
 def _coordinates(row: Any, index: int) -> tuple[Any, ...]:
     if type(row) in (tuple, list):
         return tuple(row)
-    # A narrower float must keep its type, whose printed decimal is its value.
-    if getattr(getattr(row, "dtype", None), "char", "O") in "bBhHiIlLqQd" and row.ndim == 1:
+    if getattr(getattr(row, "dtype", None), "char", "O") in _PYTHON_HOLDS and row.ndim == 1:
         return tuple(row.tolist())
     if not _is_ordered(row):
         raise InputTypeError(
@@ -225,25 +226,31 @@ def _coordinates(row: Any, index: int) -> tuple[Any, ...]:
     return tuple(row)
 
 
-def _label_bits(labels: Iterable[Any], count: int) -> tuple[int, ...]:
+def _label_bits(labels: Iterable[Any], count: int) -> Array:
     if not _is_ordered(labels):
         raise InputTypeError(f"labels must be a sequence such as [0, 1], not {shown(labels)}")
     if hasattr(labels, "__array__") and tuple(getattr(labels, "shape", ()))[1:] == (1,):
         labels = [label for (label,) in np.asanyarray(labels).tolist()]  # a column
-    values = []
-    for index, label in enumerate(labels.tolist() if hasattr(labels, "tolist") else labels):
-        try:
-            values.append(_LABELS[label])
-        except (KeyError, TypeError):
-            raise InputError(
-                f"labels[{index}] is {shown(label)}; labels are 0 and 1, or -1 and 1. "
-                "For one class against the rest, pass a comparison such as y == 2."
-            ) from None
+    values = labels.tolist() if hasattr(labels, "tolist") else list(labels)
+    if not _are_labels(values):
+        index = next(index for index, label in enumerate(values) if not _are_labels([label]))
+        raise InputError(
+            f"labels[{index}] is {shown(values[index])}; labels are 0 and 1, or -1 and 1. "
+            "For one class against the rest, pass a comparison such as y == 2."
+        )
     if len(values) != count:
         raise InputError(
             f"{counted(count, 'point')} came with {counted(len(values), 'label')}; "
             "give one label for each point"
         )
-    if 0 in values and -1 in values:
+    signs = np.fromiter(map(_LABELS.__getitem__, values), np.int8, count)
+    if signs.min() < 0 and not signs.all():
         raise InputError("the labels have both 0 and -1; use 0 and 1, or -1 and 1")
-    return tuple([int(value > 0) for value in values])
+    return signs > 0
+
+
+def _are_labels(values: list[Any]) -> bool:
+    try:
+        return set(values) <= _LABELS.keys()
+    except TypeError:
+        return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ from threshold_logic.convert import Function
 from threshold_logic.core import Gate
 from threshold_logic.core.frozen import Frozen
 
-from .points import Grid, LabelledPoints, labelled_points
+from .grid import Grid, LabelledPoints
+from .points import labelled_points
 from .witness import Point, Witness, contradiction
 
 _MOST_TERMS_SHOWN = 32
@@ -21,6 +23,7 @@ class Answer(NamedTuple):
     gate: Gate | None = None
     witness: Witness | None = None
     least: bool = False
+    witness_later: Callable[[], Witness] | None = None
 
 
 class Separation(Frozen):
@@ -29,29 +32,31 @@ class Separation(Frozen):
     Attributes:
         inputs: The input names, in the order of the weights and of the witness's rows.
         gate: A gate with integer weights that gives every label, or `None`.
-        witness: The rows that no gate can satisfy, or `None`.
         least: Whether the gate's weights are proved least. False if the search was cut short,
             and when there is no gate.
     """
 
     inputs: tuple[str, ...]
     gate: Gate | None
-    witness: Witness | None
     least: bool
     _subject: Function | Grid
+    _answer: Answer
 
     def __init__(self, subject: Function | Grid, answer: Answer) -> None:
-        gate, witness, least = answer
-        if witness is not None and not witness.balances():
-            raise AssertionError("a witness did not balance; this is a bug in threshold_logic")
-        vars(self).update(
-            inputs=subject.inputs, gate=gate, witness=witness, least=least, _subject=subject
-        )
+        _check(answer.witness)
+        vars(self).update(inputs=subject.inputs, gate=answer.gate, least=answer.least)
+        vars(self).update(_subject=subject, _answer=answer)
+
+    @cached_property
+    def witness(self) -> Witness | None:
+        """The rows that no gate can satisfy, or `None`."""
+        later = self._answer.witness_later
+        return self._answer.witness if later is None else _check(later())
 
     @cached_property
     def _examples(self) -> LabelledPoints:
         subject = self._subject
-        return subject.listed() if isinstance(subject, Grid) else labelled_points(subject)
+        return subject.listed if isinstance(subject, Grid) else labelled_points(subject)
 
     @property
     def points(self) -> tuple[Point, ...]:
@@ -93,3 +98,9 @@ class Separation(Frozen):
         if self.gate is None:
             return "<Separation: not separable; see .explain()>"
         return f"<Separation: {self._rule()}{'' if self.least else '; may not be least'}>"
+
+
+def _check(witness: Witness | None) -> Witness | None:
+    if witness is not None and not witness.balances():
+        raise AssertionError("a witness did not balance; this is a bug in threshold_logic")
+    return witness

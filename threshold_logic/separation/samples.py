@@ -6,14 +6,13 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import mul, sub
-from typing import Any
 
 import numpy as np
 
 from threshold_logic.core import Gate
 
-from .points import Grid, unscaled
-from .simplex import Array, able_to_hold, integer_array, magnitude
+from .grid import Grid, unscaled
+from .simplex import Array, able_to_hold, magnitude, most_broken
 from .witness import Point, Witness
 
 
@@ -25,28 +24,25 @@ class Samples(ABC):
     scale = 1
 
     @abstractmethod
-    def sums(self, weights: Sequence[int]) -> Array:
-        """The exact weighted sum at every point."""
-
-    @abstractmethod
     def coordinates(self, indices: Array) -> Array:
         """Some of the points, a row each."""
 
+    @abstractmethod
+    def hardest(self, weights: Sequence[int]) -> list[list[int]]:
+        """The true point of least weighted sum, and the false one of greatest."""
+
+    @abstractmethod
+    def broken(self, weights: Sequence[int], threshold: int, margin: int, count: int) -> Array:
+        """The `count` points that are furthest on the wrong side. True ones need a margin."""
+
     def gap(self, weights: Sequence[int]) -> range:
         """The whole thresholds with which these weights give every label."""
-        sums = self.sums(weights)
-        return range(int(sums[~self.labels].max()), int(sums[self.labels].min()))
+        true, false = self.hardest(weights)
+        return range(sum(map(mul, weights, false)), sum(map(mul, weights, true)))
 
     def coarsest(self, direction: Sequence[int]) -> list[int]:
         """Small whole weights that separate, near a direction that does."""
-        true, false = np.flatnonzero(self.labels), np.flatnonzero(~self.labels)
-
-        def hardest(weights: Sequence[int]) -> Any:
-            sums = self.sums(weights)
-            pair = np.array([true[sums[true].argmin()], false[sums[false].argmax()]])
-            return self.coordinates(pair).tolist()
-
-        return first_rounding(direction, hardest)[0]
+        return first_rounding(direction, self.hardest)[0]
 
     def checked(self, gate: Gate) -> Gate:
         """Return a gate with whole weights once it is seen to give every label."""
@@ -82,7 +78,19 @@ class TableSamples(Samples):
             self._rows = np.flatnonzero(mask_bits(ones | zeros, width))
             self.labels = self.labels[self._rows]
 
-    def sums(self, weights: Sequence[int]) -> Array:
+    def hardest(self, weights: Sequence[int]) -> list[list[int]]:
+        pair = _hardest_pair(self._sums(weights), self.labels)
+        rows: list[list[int]] = self.coordinates(pair).tolist()
+        return rows
+
+    def gap(self, weights: Sequence[int]) -> range:
+        sums = self._sums(weights)
+        return range(int(sums[~self.labels].max()), int(sums[self.labels].min()))
+
+    def broken(self, weights: Sequence[int], threshold: int, margin: int, count: int) -> Array:
+        return most_broken(_slacks(self._sums(weights), self.labels, threshold, margin), count)
+
+    def _sums(self, weights: Sequence[int]) -> Array:
         if self._rows is None:
             return row_sums(weights)
         low = self.width // 2  # two short tables, so that a few rows of a long one cost little
@@ -98,22 +106,63 @@ class TableSamples(Samples):
 
 
 class PointSamples(Samples):
-    """Real points, with their denominators cleared."""
+    """Real points. Estimates rule most of them out, and exact sums choose among the rest."""
 
     def __init__(self, data: Grid) -> None:
-        self.width, self.labels = len(data.inputs), np.array(data.labels, bool)
-        self.scale, self.matrix = data.scale, integer_array(data.rows)
-        self._largest = max(magnitude(self.matrix), 1)
-
-    def sums(self, weights: Sequence[int]) -> Array:
-        largest = self._largest * max(sum(map(abs, weights)), 1)
-        vector = able_to_hold(np.array(weights, object), largest)
-        sums: Array = able_to_hold(self.matrix, largest).dot(vector)
-        return sums
+        self.width, self.labels, self.scale = len(data.inputs), data.labels, data.scale
+        self._data, self.estimates = data, data.estimates
+        self._sides = np.flatnonzero(self.labels), np.flatnonzero(~self.labels)
 
     def coordinates(self, indices: Array) -> Array:
-        rows: Array = self.matrix[indices]
+        return self._data.rows(indices)
+
+    def hardest(self, weights: Sequence[int]) -> list[list[int]]:
+        plane, _ = self.estimates.plane(weights, 0)
+        slacks, reach = plane @ self.estimates.columns, 2 * self.estimates.error(plane)
+        sides = [(side, slacks[side]) for side in self._sides]
+        near = np.concatenate([side[each <= each.min() + reach] for side, each in sides])
+        if len(near) > 2:
+            near = near[_hardest_pair(self._sums(weights, near), self.labels[near])]
+        rows: list[list[int]] = self.coordinates(near).tolist()
         return rows
+
+    def separates(self, weights: Sequence[int]) -> bool:
+        """Whether some threshold gives every label with these weights."""
+        plane, _ = self.estimates.plane(weights, 0)
+        slacks, reach = plane @ self.estimates.columns, 2 * self.estimates.error(plane)
+        room = float(sum(slacks[side].min() for side in self._sides))
+        return room > 0 if abs(room) > reach else bool(self.gap(weights))
+
+    def broken(self, weights: Sequence[int], threshold: int, margin: int, count: int) -> Array:
+        plane, divisor = self.estimates.plane(weights, threshold, margin)
+        slacks, gap = plane @ self.estimates.columns, margin / divisor
+        slacks[self._sides[0]] -= gap
+        error = self.estimates.error(plane) + gap * 2.0**-50
+        near = np.flatnonzero(slacks <= error)
+        if len(near) > count:
+            near = near[slacks[near] <= np.partition(slacks[near], count)[count] + 2 * error]
+        exact = _slacks(self._sums(weights, near), self.labels[near], threshold, margin)
+        broken: Array = near[most_broken(exact, count)]
+        return broken
+
+    def _sums(self, weights: Sequence[int], indices: Array) -> Array:
+        vector = np.array(weights, object)
+        used = vector.nonzero()[0]
+        rows, vector = self._data.rows(indices, used), vector[used]
+        if rows.dtype != object:
+            vector = able_to_hold(vector, self.estimates.unit * sum(map(abs, weights)))
+        sums: Array = rows.dot(vector)
+        return sums
+
+
+def _hardest_pair(sums: Array, labels: Array) -> Array:
+    true, false = np.flatnonzero(labels), np.flatnonzero(~labels)
+    return np.array([true[sums[true].argmin()], false[sums[false].argmax()]])
+
+
+def _slacks(sums: Array, labels: Array, threshold: int, margin: int) -> Array:
+    excess = able_to_hold(sums, magnitude(sums) + abs(threshold) + margin) - threshold
+    return np.where(labels, excess - margin, -excess)
 
 
 def mask_bits(mask: int, width: int) -> Array:

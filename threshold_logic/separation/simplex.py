@@ -43,6 +43,7 @@ class Program:
 
     `more` is given a point, and returns rows that the point breaks, or None if there is none.
     `opposites` are pairs of variables of which a best solution uses one at most.
+    `grain` is about what the cost changes by when a variable with no cost of its own moves by one.
     """
 
     def __init__(
@@ -51,7 +52,9 @@ class Program:
         lower: Sequence[int],
         more: RowSource | None = None,
         opposites: Sequence[tuple[int, int]] = (),
+        grain: int = 1,
     ) -> None:
+        self.grain = grain
         self.costs, self.lower, self.more, self.opposites = costs, lower, more, opposites
         self.bounds = np.eye(len(costs), len(costs) + 2, 1, np.int64)
         self.bounds[:, -1] = [-bound for bound in lower]

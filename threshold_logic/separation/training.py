@@ -9,15 +9,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, overload
 
-import numpy as np
-
 from threshold_logic.core import Gate, InputError, InputTypeError
 from threshold_logic.core.exact import NumberLike, exact
 from threshold_logic.core.ports import checked_count
 from threshold_logic.core.progress import Progress
 from threshold_logic.core.text import clipped, columns, counted, shown
 
-from .perceptron import Rule
+from .grid import Grid
+from .perceptron import Learner, Rule
 from .points import read_grid
 from .witness import Point, point_text
 
@@ -54,9 +53,9 @@ class History(Sequence[Update]):
         self._indices, self._epochs = array("L"), array("L")
         self._checkpoints: list[list[int]] = []
 
-    def _record(self, before: list[int], index: int, epoch: int) -> None:
+    def _record(self, learner: Learner, index: int, epoch: int) -> None:
         if len(self) % _UPDATES_PER_CHECKPOINT == 0:
-            self._checkpoints.append(before)
+            self._checkpoints.append(learner.state())
         self._indices.append(index)
         self._epochs.append(epoch)
 
@@ -67,7 +66,7 @@ class History(Sequence[Update]):
             index = self._indices[number]
             state = rule.corrected(state, index)
             if number >= first:
-                point, label = rule.data.point(index), rule.data.labels[index]
+                point, label = rule.data.point(index), int(rule.labels[index])
                 yield Update(self._epochs[number], point, label, rule.gate(state))
 
     def __iter__(self) -> Iterator[Update]:
@@ -120,9 +119,6 @@ class Training:
         epochs: The passes made over the points.
         mistakes: How many points the last gate has wrong.
         cycled: Whether the rule came back to an earlier gate, so that it would never end.
-        inputs: The input names.
-        points: The points, in exact numbers.
-        labels: The 0 or 1 that each point should give.
     """
 
     gate: Gate
@@ -131,9 +127,22 @@ class Training:
     epochs: int
     mistakes: int
     cycled: bool
-    inputs: tuple[str, ...]
-    points: tuple[Point, ...]
-    labels: tuple[int, ...]
+    _data: Grid
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The input names."""
+        return self._data.inputs
+
+    @property
+    def points(self) -> tuple[Point, ...]:
+        """The points, in exact numbers."""
+        return self._data.listed.points
+
+    @property
+    def labels(self) -> tuple[int, ...]:
+        """The 0 or 1 that each point should give."""
+        return self._data.listed.labels
 
     @property
     def converged(self) -> bool:
@@ -148,7 +157,7 @@ class Training:
         work = f"{counted(len(self.history), 'update')}, by epoch {self.epochs:,}"
         if self.converged:
             return f"converged to {rule} after {work}"
-        wrong = f"{self.mistakes:,} of {counted(len(self.points), 'point')} wrong"
+        wrong = f"{self.mistakes:,} of {counted(len(self._data.labels), 'point')} wrong"
         advice = (
             "The weights go round in a cycle, so no gate fits; separate() shows why."
             if self.cycled
@@ -222,26 +231,25 @@ def _checked_start(start: object, width: int) -> Gate:
 
 
 def _run(rule: Rule, epochs: int, shuffler: random.Random | None) -> Training:
-    state, history, indices = rule.start, History(rule), list(range(len(rule.rows)))
-    order = np.array(indices)
-    seen = {tuple(state)}
+    learner, history, order = rule.learner(), History(rule), list(range(len(rule.labels)))
+    seen = {tuple(rule.start)}
     cycled = False
     with Progress("Training", epochs) as progress:
         for epoch in range(1, epochs + 1):
             if shuffler is not None:
-                shuffler.shuffle(indices)
-                order = np.array(indices)
-            updates, position = len(history), 0
-            while (wrong := rule.next_wrong(state, order, position)) is not None:
-                history._record(state, indices[wrong], epoch)
-                state, position = rule.corrected(state, indices[wrong]), wrong + 1
+                shuffler.shuffle(order)
+                learner.reorder(order)
+            updates = len(history)
+            for index in learner.wrong_points():
+                history._record(learner, index, epoch)
+                learner.correct(index)
             if len(history) == updates:
                 break
             # On separable points the rule ends, so it never meets the same gate twice.
-            if cycled := tuple(state) in seen:
+            if cycled := (state := tuple(learner.state())) in seen:
                 break
-            seen.add(tuple(state))
+            seen.add(state)
             progress.advance()
-    mistakes = sum(rule.is_wrong(state, index) for index in indices)
-    gate, start = rule.gate(state), rule.gate(rule.start)
-    return Training(gate, history, start, epoch, mistakes, cycled, *rule.data.listed())
+    mistakes = sum(1 for _ in learner.wrong_points())
+    gate, start = rule.gate(learner.state()), rule.gate(rule.start)
+    return Training(gate, history, start, epoch, mistakes, cycled, rule.data)

@@ -14,10 +14,12 @@ import numpy as np
 from .branching import integer_minima
 from .clock import UNLIMITED, Clock
 from .samples import Samples, nearest_zero
-from .simplex import Array, Corner, Program, able_to_hold, integer_array, magnitude, most_broken
+from .simplex import Array, Corner, Program, integer_array
 from .witness import Witness
 
 MAX_SEARCHED_WIDTH = 64
+
+_SHORT_COORDINATE = 8
 
 
 class Weights(NamedTuple):
@@ -57,27 +59,26 @@ class Unordered:
         best = self._weights(found.points[0]) if found.points else known
         if not found.proved or self._samples.scale != 1:
             return Weights(best, found.proved)
-        program = self._new_program(weight_cost=0, threshold_cost=1)
+        # Among long coordinates a unit of slack is nothing, and only whole weights narrow it down.
+        grain = 1 + self._program.largest // _SHORT_COORDINATE
+        program = self._new_program(weight_cost=0, threshold_cost=1, grain=grain)
         program.add(self._program.rows[len(program.rows) :])
         program.add(integer_array([[0, *[-1] * (2 * self._width), 0, 0, sum(map(abs, best))]]))
         at_most = abs(nearest_zero(self._samples.gap(best))) - 1
         found = integer_minima(program, Corner.start(program), clock, at_most=at_most)
         return Weights(self._weights(found.points[0]) if found.points else best, found.proved)
 
-    def _new_program(self, weight_cost: int, threshold_cost: int) -> Program:
+    def _new_program(self, weight_cost: int, threshold_cost: int, grain: int = 1) -> Program:
         costs = [weight_cost] * (2 * self._width) + [threshold_cost] * 2
         opposites = [(i, self._width + i) for i in range(self._width)]
-        return Program(costs, [0] * len(costs), self._broken_rows, opposites)
+        return Program(costs, [0] * len(costs), self._broken_rows, opposites, grain)
 
     def _weights(self, values: Sequence[int]) -> list[int]:
         return [values[i] - values[self._width + i] for i in range(self._width)]
 
     def _broken_rows(self, point: list[int]) -> Array | None:
-        threshold, unit = point[-3] - point[-2], point[-1]
-        sums = self._samples.sums(self._weights(point[1:]))
-        excess = able_to_hold(sums, magnitude(sums) + abs(threshold) + unit) - threshold
-        slacks = np.where(self._samples.labels, excess - unit, -excess)
-        broken = most_broken(slacks, 2 * self._width + 8)
+        weights, threshold = self._weights(point[1:]), point[-3] - point[-2]
+        broken = self._samples.broken(weights, threshold, point[-1], 2 * self._width + 8)
         return self._rows(broken) if len(broken) else None
 
     def _rows(self, indices: Array) -> Array:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from fractions import Fraction
 from operator import mul
 from typing import NamedTuple, TypeAlias
 
@@ -51,8 +53,15 @@ class Witness(NamedTuple):
 
 
 def _combined(rows: Sequence[Point], multipliers: Sequence[int]) -> Point:
-    sums = [sum(map(mul, column, multipliers)) for column in zip(*rows, strict=True)]
-    return tuple(map(whole_if_possible, sums))
+    return tuple(_dot(column, multipliers) for column in zip(*rows, strict=True))
+
+
+def _dot(values: Sequence[Number], multipliers: Sequence[int]) -> Number:
+    """Adding fractions one by one would look for a common factor of long numbers each time."""
+    if (scale := math.lcm(*[value.denominator for value in values])) == 1:
+        return whole_if_possible(sum(map(mul, values, multipliers)))
+    wholes = [value.numerator * (scale // value.denominator) for value in values]
+    return whole_if_possible(Fraction(sum(map(mul, wholes, multipliers)), scale))
 
 
 def contradiction(witness: Witness, inputs: Sequence[str]) -> str:
