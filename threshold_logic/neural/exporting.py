@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import accumulate, pairwise
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..convert import FunctionLike, compile
@@ -22,8 +24,6 @@ if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
 
 MAX_LAYER_BYTES = 1 << 30
-
-_PASS_THROUGH = Gate((1,), 0)
 
 
 class InexactError(LimitError):
@@ -84,8 +84,7 @@ def to_layers(
     size = 0
     for sums, unit_ranges in layers:
         _check_size(size := size + len(sums) * len(ranges) * number_type.itemsize)
-        _check_exact(sums, ranges, number_type, len(arrays) + 1)
-        arrays.append(_dense(sums, len(ranges), number_type))
+        arrays.append(_dense(sums, ranges, number_type, len(arrays) + 1))
         ranges = unit_ranges
     return arrays
 
@@ -111,6 +110,8 @@ def _without_constants(circuit: Circuit) -> Circuit:
         sources = [literals[fanin] for fanin in fanins]
         if max(sources, default=0) <= 1:
             literals.append(gate(sources))
+        elif min(sources) > 1:
+            literals.append(draft.gate(sources, *gate.integer_form()))  # quicker than fractions
         else:
             literals.append(draft.gate(sources, gate.weights, gate.threshold))
     for name, node in zip(circuit.outputs, structure.output_nodes, strict=True):
@@ -129,6 +130,7 @@ def _step_layers(circuit: Circuit, low: int, itemsize: int) -> Iterator[list[_Su
     for node, layer in enumerate(born):
         new[layer].append(node)
     nodes: Sequence[int] = new[0]
+    passing = cache(lambda column: _Sum({column: 1}, 0))  # most units of a deep network
     for layer in range(1, depth + 1):
         columns = {node: column for column, node in enumerate(nodes)}
         held = [node for node in nodes if last[node] >= layer]
@@ -136,7 +138,7 @@ def _step_layers(circuit: Circuit, low: int, itemsize: int) -> Iterator[list[_Su
         yield [
             _unit(structure.gates[node - first], structure.fanins[node - first], columns, low)
             if born[node] == layer
-            else _unit(_PASS_THROUGH, (node,), columns, low)
+            else passing(columns[node])
             for node in nodes
         ]
 
@@ -215,14 +217,31 @@ def _check_size(size: int) -> None:
         )
 
 
-def _check_exact(
+def _dense(
     sums: Sequence[_Sum], ranges: Sequence[tuple[int, int]], dtype: np.dtype[Any], layer: int
-) -> None:
+) -> tuple[NDArray[Any], NDArray[Any]]:
     import numpy as np
 
-    if dtype.kind == "O":
-        return
-    limit = int(np.iinfo(dtype).max) if dtype.kind == "i" else 2 << np.finfo(dtype).nmant
+    width, biases = len(ranges), [total.bias for total in sums]
+    places = [row * width + column for row, total in enumerate(sums) for column in total.weights]
+    weights = [weight for total in sums for weight in total.weights.values()]
+    if dtype.kind != "O":
+        limit = int(np.iinfo(dtype).max) if dtype.kind == "i" else 2 << np.finfo(dtype).nmant
+        highest = max(1, max(ranges, key=itemgetter(1), default=(0, 1))[1])
+        if highest * sum(map(abs, weights)) + sum(map(abs, biases)) > limit:
+            _check_exact(sums, ranges, limit, dtype, layer)
+    matrix = np.zeros((len(sums), width), dtype)
+    matrix.reshape(-1)[places] = np.array(weights, dtype)
+    return matrix, np.array(biases, dtype)
+
+
+def _check_exact(
+    sums: Sequence[_Sum],
+    ranges: Sequence[tuple[int, int]],
+    limit: int,
+    dtype: np.dtype[Any],
+    layer: int,
+) -> None:
     for total in sums:
         least, most = _extremes(total, ranges)
         reach = max(most + max(total.bias, 0), -least - min(total.bias, 0))
@@ -233,14 +252,3 @@ def _check_exact(
                 f"exact only up to {limit}. Pass a wider dtype (object has no limit), or lower "
                 "the weights with optimize(circuit, max_weight=...)."
             )
-
-
-def _dense(
-    sums: Sequence[_Sum], width: int, dtype: np.dtype[Any]
-) -> tuple[NDArray[Any], NDArray[Any]]:
-    import numpy as np
-
-    matrix = np.zeros((len(sums), width), dtype)
-    for row, total in zip(matrix, sums, strict=True):
-        row[list(total.weights)] = np.array(list(total.weights.values()), dtype)
-    return matrix, np.array([total.bias for total in sums], dtype)

@@ -21,7 +21,8 @@ def schedule(circuit: Circuit) -> tuple[list[int], int]:
     structure = circuit.structure
     earliest = node_levels(circuit, least_fan_in=0)
     depth = max([1, *earliest])
-    latest = _latest(structure, depth)
+    if (latest := _latest(structure, depth)) == earliest:
+        return earliest, depth
     candidates = [earliest, latest, *_solved(structure, earliest, latest, depth)]
     return min(candidates, key=lambda c: sum(last_layers(structure, c, depth)) - sum(c)), depth
 
@@ -49,7 +50,7 @@ def _latest(structure: Structure, depth: int) -> list[int]:
 def _solved(
     structure: Structure, earliest: list[int], latest: list[int], depth: int
 ) -> list[list[int]]:
-    """The best schedule, unless there is no choice to make or the program is too large."""
+    """The best schedule, unless the program is too large."""
     count = len(earliest)
     # Variable v is node v's layer, and variable count + v the last layer that holds it.
     lower = earliest + last_layers(structure, earliest, depth)
@@ -59,7 +60,7 @@ def _solved(
     ]
     rows = [(node, fanin, 1) for fanin, node in wires if lower[node] - upper[fanin] < 1]
     rows += [(count + f, node, -1) for f, node in wires if lower[count + f] - upper[node] < -1]
-    if earliest == latest or len(rows) > _MOST_PROGRAM_ROWS:
+    if len(rows) > _MOST_PROGRAM_ROWS:
         return []
     layers = _minimise([-1] * count + [1] * count, lower, upper, rows)[:count]
     in_range = all(lower[v] <= layers[v] <= upper[v] for v in range(count))
