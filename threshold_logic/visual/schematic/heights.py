@@ -45,9 +45,13 @@ def block_heights(
         rise = abs(heights[right] + offset - heights[left])
         if right in plain:
             leveller.level(left, right, offset, worth=60)
-        elif rise < _SMALL_BEND or left in plain:
+        elif rise < _SMALL_BEND or (left in plain and not _is_hub(pulls[right])):
             leveller.level(left, right, offset, worth=_SMALL_BEND)
     return heights
+
+
+def _is_hub(pull: Sequence[tuple[int, float]]) -> bool:
+    return len(pull) > _MOST_MOVED
 
 
 def _pulled(heights: Sequence[float], pulls: Pulls) -> list[float]:
@@ -114,7 +118,7 @@ class _Leveller:
         moves, pending = {first: abs(distance)}, [first]
         for _ in range(4 * _MOST_MOVED):
             block = pending.pop()
-            if len(self._pulls[block]) > _MOST_MOVED:
+            if _is_hub(self._pulls[block]):
                 break  # moving a hub bends far more than it levels
             needs = [(other, moves[block]) for other in self._tied[block]]
             for other, gap in ahead[block]:

@@ -12,6 +12,7 @@ from bisect import bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from operator import itemgetter
 
 from .grid import Grid
 
@@ -19,6 +20,7 @@ from .grid import Grid
 _EFFORT = 4_000_000
 _MOST_STARTS = 24
 _MOST_ROUNDS = 8
+_TRIAL_ROUNDS = 2
 _SMOOTHING_ROUNDS = 12
 
 
@@ -29,16 +31,18 @@ def order_blocks(grid: Grid) -> list[int]:
     round_effort = 1 + 60 * len(grid.spans) + sum(2 * size * size for size in sizes)
     rounds = min(_MOST_ROUNDS, _EFFORT // round_effort)
     starts = min(_MOST_STARTS, 3 + _EFFORT // (_MOST_ROUNDS * round_effort), 2 + len(links))
-    sifter = _Sifter(grid) if rounds else None
-    best, least = [0.0], math.inf
-    for ranks in islice(_starts(grid, links), starts):
-        if _disorder(grid, ranks) > _disorder(grid, flipped := [-rank for rank in ranks]):
-            ranks = flipped
-        ranks = sifter.improved(ranks, rounds) if sifter else _ranked(ranks)
-        if (cost := _cost(grid, ranks)) < least:
-            best, least = ranks, cost
-        if not least:
+    sifter, tried = _Sifter(grid), []
+    # Where effort is short, each start gets a brief trial, and only the best one the rest.
+    trial = rounds if rounds == _MOST_ROUNDS else min(rounds, _TRIAL_ROUNDS)
+    for keys in islice(_starts(grid, links), starts):
+        if _disorder(grid, keys) > _disorder(grid, flipped := [-key for key in keys]):
+            keys = flipped
+        ranks = sifter.improved(keys, trial if _cost(grid, _ranked(keys)) else 0)
+        tried.append((_cost(grid, ranks), ranks))
+        if not tried[-1][0]:
             break
+    cost, best = min(tried, key=itemgetter(0))
+    best = sifter.improved(best, rounds - trial if cost else 0)
     return sorted(range(len(grid.spans)), key=best.__getitem__)
 
 
