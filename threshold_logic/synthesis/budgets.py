@@ -13,6 +13,9 @@ _WIRES_PER_VISIT = 12
 _TERMS_PER_VISIT = 16
 _LEAST_TERMS = 12
 _OVERRUN_PASSES = 12
+STEPS_PER_VISIT = 300_000  # of rewiring
+_FEWEST_WALKED = 10  # gates
+_FULL_WALK = 40  # gates; fewer have far fewer forms to visit
 
 
 class Allowance(NamedTuple):
@@ -23,12 +26,13 @@ class Allowance(NamedTuple):
     spare: int
     most_terms: int  # of a flattened node
     growth: int  # of a netlist, in visits for each AND, that the least depth may cost
+    walk: int  # the steps of rewiring, in millions
 
 
 ALLOWANCES: dict[Effort, Allowance] = {
-    "low": Allowance(0, 0, 0, _LEAST_TERMS, 4),
-    "medium": Allowance(4, 120, 10_000, 128, 4),
-    "high": Allowance(40, 1_500, 200_000, 256, 64),
+    "low": Allowance(0, 0, 0, _LEAST_TERMS, 4, 0),
+    "medium": Allowance(4, 120, 10_000, 128, 4, 2_400),
+    "high": Allowance(40, 1_500, 200_000, 256, 64, 48_000),
 }
 
 
@@ -61,6 +65,13 @@ class Budget:
         """How far a network of this size may be flattened."""
         affordable = _TERMS_PER_VISIT * self.allowance.spare // max(len(network.gate_nodes), 1)
         return min(max(affordable, _LEAST_TERMS), self.allowance.most_terms)
+
+    def walk(self, netlist: Netlist) -> int:
+        """The steps that rewiring a netlist may take."""
+        size = netlist.size()
+        if size < _FEWEST_WALKED:
+            return 0
+        return 10**6 * self.allowance.walk * min(size, _FULL_WALK) ** 3 // _FULL_WALK**3
 
     def passes_left(self, netlist: Netlist, share: float = 1.0) -> int:
         """How many passes over a netlist stay within a share of the total."""

@@ -18,7 +18,7 @@ from threshold_logic.core import Circuit, InputError, InputTypeError
 from threshold_logic.core.ports import check_choice
 from threshold_logic.core.text import shown
 
-from . import arithmetic, flattening, mapping, weights
+from . import arithmetic, flattening, mapping, rewiring, weights
 from .conversion import to_circuit, to_netlist
 from .limits import Limits
 from .netlist import Netlist
@@ -34,12 +34,14 @@ __all__ = [
     "minimise_weights",
     "rebuild_arithmetic",
     "resubstitute",
+    "rewire",
     "speed_up",
     "split_gates",
 ]
 
 _FREE = Limits()
 _MOST_TERMS = 32
+_STEPS_PER_GATE = 1_000_000
 
 
 def split_gates(circuit: Circuit, limits: Limits) -> Circuit:
@@ -83,6 +85,13 @@ def resubstitute(circuit: Circuit, limits: Limits = _FREE) -> Circuit:
         pass
     polisher.shrink(WIDE)
     return to_circuit(polisher.editor.netlist(), circuit, limits)
+
+
+def rewire(circuit: Circuit, limits: Limits = _FREE) -> Circuit:
+    """Refit gates at random over signals from anywhere, until some are no longer read."""
+    netlist = _opened(circuit, limits)
+    steps = _STEPS_PER_GATE * netlist.size()
+    return to_circuit(rewiring.rewire(netlist, limits, limits.max_depth, steps), circuit, limits)
 
 
 def speed_up(circuit: Circuit, limits: Limits = _FREE) -> Circuit:

@@ -6,16 +6,18 @@ import random
 import sys
 from typing import NamedTuple
 
-from .budgets import Budget, visits
+from .budgets import STEPS_PER_VISIT, Budget, visits
 from .goals import Goal
 from .netlist import Netlist
 from .polishing import NARROW, SHAKES, WIDE, Polisher, hurried
 from .restructuring import decompose
+from .rewiring import rewire
 from .subjects import fast_cover, prepared
 
 TRIAL_PASSES = 3  # what a short trial costs
 _DISTURBED = 0.2  # the share of the gates that one round takes apart
 _PATIENCE = 6  # rounds without a gain
+_WALKS = 4
 
 
 class Trial(NamedTuple):
@@ -72,9 +74,24 @@ class Trials:
             before = self.best.rank
             self.polish(self._disturbed(round_), min((passes - 1) // 2, len(SHAKES)))
             round_, failures = round_ + 1, 0 if self.best.rank < before else failures + 1
+        self._rewire()
         if self._goal.depth is None and self._budget.allowance.spare > visits(self.best.netlist):
             self.keep(hurried(self.best.netlist, self._goal.limits, 1))
         return self.best.netlist
+
+    def _rewire(self) -> None:
+        """Walk on from the latest result, each time with other regions and sample rows."""
+        goal, budget = self._goal, self._budget
+        steps = budget.walk(self._latest) // _WALKS
+        sizes = [self._latest.size()]
+        for seed in range(_WALKS if steps else 0):
+            netlist = rewire(self._latest, goal.limits, goal.depth, steps, seed, self._spend_steps)
+            sizes.append(self.keep(netlist).netlist.size())
+            if len(sizes) > 2 and sizes[-3] == sizes[-1]:
+                break
+
+    def _spend_steps(self, steps: int) -> None:
+        self._budget.spend(steps // STEPS_PER_VISIT)
 
     def _shrink_narrow(self, polisher: Polisher, size: int, shakes: int) -> None:
         if not shakes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, TypeAlias, cast
 
 import numpy as np
@@ -12,6 +13,8 @@ from threshold_logic.core.jit import Function
 # Compiled code reads a record's fields as attributes, which no static type describes.
 Record: TypeAlias = Any
 Array: TypeAlias = Any
+# A helper is compiled again for each type of integer that it is given, so callers widen theirs.
+widened = cast("Callable[[Any], int]", np.int64)
 
 
 def helper(function: Function) -> Function:

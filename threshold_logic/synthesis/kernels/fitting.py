@@ -11,11 +11,11 @@ from .patterns import MUST_FIRE, MUST_REST, add_scaled, chunk_count, fill, simul
 from .simplex import pivot, reset, wrong_sign
 from .wiring import CHUNK
 
-_UNIT = 2048  # rows are priced in fixed point
-_TOLERANCE = 48
-_HEAVIEST_SUM = 1500  # of a solution worth following; it keeps fixed point within 32 bits
+UNIT = 2048  # rows are priced in fixed point
+TOLERANCE = 48
+HEAVIEST_COST = 1500  # of a solution worth following; it keeps fixed point within 32 bits
 _FAR = 1 << 30
-_SCALES = (1, 2, 3, 4, 5, 6, 8, 12)
+SCALES = (1, 2, 3, 4, 5, 6, 8, 12)
 
 
 @jit
@@ -33,7 +33,7 @@ def fit_gate(windows: Array, programs: Array, values: Array) -> bool:
     reset(lp)
     if not _solve(window, lp, values):
         return False
-    for scale in _SCALES:
+    for scale in SCALES:
         heaviest = _round_weights(window, lp, scale * 1.0)
         window.size = 0
         for column in range(columns):
@@ -55,9 +55,9 @@ def _solve(window: Record, lp: Record, values: Array) -> bool:
     for _ in range(40 + 6 * lp.size):
         entering, bound = wrong_sign(lp), 0.0
         if entering < 0:
-            if lp.total > _HEAVIEST_SUM:
+            if lp.total > HEAVIEST_COST:
                 return False
-            _round_weights(window, lp, _UNIT * 1.0)
+            _round_weights(window, lp, UNIT * 1.0)
             row, clean = -1, 0
             while row < 0:
                 if clean == window.simulated:
@@ -101,16 +101,16 @@ def _worst_row(window: Record, lp: Record, chunk: Array) -> int:
     sums, duty, worst = window.sums, chunk[0], np.int32(0)
     both_sides = np.int32(-window.linear)
     for row in range(CHUNK):
-        miss = np.int32(_UNIT - sums[row]) if duty[row] == MUST_FIRE else sums[row]
+        miss = np.int32(UNIT - sums[row]) if duty[row] == MUST_FIRE else sums[row]
         miss = max(miss, np.int32(-miss & both_sides)) if duty[row] else np.int32(0)
         worst = max(worst, np.int32(miss << 8 | row))
-    return (worst & 255) if worst >> 8 > _TOLERANCE else -1  # type: ignore[return-value]
+    return (worst & 255) if worst >> 8 > TOLERANCE else -1  # type: ignore[return-value]
 
 
 @helper
 def _load_row(window: Record, lp: Record, chunk: Array, row: int) -> float:
     target = 1.0 * (chunk[0, row] == MUST_FIRE)
-    side = 1.0 if window.sums[row] < target * _UNIT else -1.0
+    side = 1.0 if window.sums[row] < target * UNIT else -1.0
     for column in range(window.column_count):
         lp.row[column] = side * chunk[window.columns[column], row]
     lp.row[window.column_count] = side
