@@ -1,53 +1,22 @@
 """Each method of proof on its own, with the shortcuts off, against truth tables."""
 
 import itertools
-import math
 import random
 import time
-from contextlib import contextmanager
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import threshold_logic as tl
+from tests.verification.support import METHODS, only, with_one_row_flipped
 from threshold_logic import blocks, strategies
 from threshold_logic.core.draft import Draft
 from threshold_logic.lowering import FALSE, LogicNetwork
 from threshold_logic.verification import search, solver
 from threshold_logic.verification.deadline import Deadline
 from threshold_logic.verification.miter import Miter
-from threshold_logic.verification.sweeping import classes, patterns, portfolio, sweeper
-
-METHODS = ["_sweeps", "_solver_alone", "_diagrams", "_separate_diagrams"]
-
-
-def zeros(self):
-    return np.zeros((self._sources, patterns.WORDS), np.uint64)
-
-
-@contextmanager
-def only(method, blind=True):
-    """Leave one method on. Blind simulation proposes every pair, so that it must do the work."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search, "is_tiny", lambda _: False)
-        patch.setattr(search, "sampled_row", lambda *_: None)
-        patch.setattr(portfolio, "_random_rows", lambda *_: iter(()))
-        plain_conflicts = math.inf if method == "small" else 0
-        patch.setattr(search, "_conflicts_before_sweeping", lambda *_: plain_conflicts)
-        patch.setattr(portfolio, "_FIRST_STEPS", 0)
-        patch.setattr(portfolio, "_LATER_STEPS", (1 << 14, 1 << 20))
-        patch.setattr(portfolio, "_can_afford_every_row", lambda *_: method == "every row")
-        for other in set(METHODS) - {method}:
-            patch.setattr(portfolio, other, lambda *_: iter(()))
-        if method != "_sweeps":
-            patch.setattr(portfolio, "sweep_light_edits", lambda *_: None)
-        if blind:
-            patch.setattr(classes, "sample_columns", lambda sources: [0] * sources)
-            patch.setattr(patterns.Patterns, "fresh", zeros)
-            patch.setattr(patterns.Patterns, "bred", zeros)
-        yield
+from threshold_logic.verification.sweeping import classes, portfolio, sweeper
 
 
 def assert_every_method_agrees_with_the_tables(f, g):
@@ -68,20 +37,6 @@ def test_one_weight_mutants(pair):
 def test_restructured_circuits_and_their_mutants(pair, data):
     assert_every_method_agrees_with_the_tables(*pair)
     assert_every_method_agrees_with_the_tables(pair[0], data.draw(strategies.mutants(pair[1])))
-
-
-def with_one_row_flipped(circuit, seed, fixed=None):
-    """A copy with an inner gate inverted on one row of the first `fixed` inputs, or of all."""
-    generator, structure, draft = random.Random(seed), circuit.structure, Draft()
-    literals = [draft.input(name) for name in circuit.inputs]
-    row = draft.and_([literal ^ generator.getrandbits(1) for literal in literals[:fixed]])
-    victim = generator.randrange(len(structure.gates))
-    for index, (gate, fanins) in enumerate(structure.wired_gates()):
-        literal = draft.gate([literals[f] for f in fanins], gate.weights, gate.threshold)
-        literals.append(draft.xor(literal, row) if index == victim else literal)
-    for name, node in zip(circuit.outputs, structure.output_nodes, strict=True):
-        draft.output(name, literals[node])
-    return draft.build()
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -43,6 +43,14 @@ def weighted_sum_digits(
     return _sum_digits(network, _columns(weights, operands, subtracting=False)[0])
 
 
+def signed_digits(weight: int) -> tuple[int, int]:
+    """A positive weight as the difference of two numbers that have the fewest ones."""
+    taken = (weight & ~(3 * weight)) >> 1  # the non-adjacent form
+    if (weight + taken).bit_count() + taken.bit_count() >= weight.bit_count():
+        taken = 0
+    return weight + taken, taken
+
+
 def _sum_digits(network: LogicNetwork, columns: Columns) -> list[int]:
     """The binary digits of the columns' sum, from the lowest."""
     digits = []
@@ -73,11 +81,9 @@ def _columns(
     columns: Columns = defaultdict(list)
     excess = 0
     for weight, group in by_weight.items():
-        taken = (weight & ~(3 * weight)) >> 1 if subtracting else 0  # the non-adjacent form
-        if (weight + taken).bit_count() + taken.bit_count() >= weight.bit_count():
-            taken = 0
+        added, taken = signed_digits(weight) if subtracting else (weight, 0)
         excess += taken * len(group)
-        for digits, literals in ((weight + taken, group), (taken, [x ^ 1 for x in group])):
+        for digits, literals in ((added, group), (taken, [x ^ 1 for x in group])):
             while digits:
                 place = digits.bit_length() - 1
                 columns[place] += literals

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
 
 from threshold_logic.core import Circuit
@@ -11,11 +12,12 @@ from threshold_logic.lowering import LogicNetwork, Lowered
 from threshold_logic.lowering.adders import adder_count
 from threshold_logic.lowering.forms import positive_form
 
+from .algebra.trees import adder_miter
 from .aligning import align, is_wide, wide_gates
 from .deadline import Deadline
 from .exhaustive import is_tiny
 from .matching import Matching
-from .miter import Miter, Side, join
+from .miter import Miter, OtherForms, Side, join
 from .search import find_row
 from .sums import shared_sums
 
@@ -48,7 +50,9 @@ def circuit_difference(
             return row
         if any(side.stand_ins for side in sides):
             miter = join(LogicNetwork(count), *sides)[0]
-    return find_row(miter, deadline, _other_forms(sides, count, len(miter.network)))
+    unfolded = _unfolded_forms(sides, count, len(miter.network))
+    in_adders = partial(adder_miter, *sides, count, deadline)
+    return find_row(miter, deadline, OtherForms(unfolded, in_adders))
 
 
 def _with_sums(sides: tuple[Side, Side], least_terms: int) -> tuple[Side, Side]:
@@ -69,7 +73,9 @@ def _aligned(
     return sides, late.hints
 
 
-def _other_forms(sides: tuple[Side, Side], inputs: int, first_size: int) -> Iterator[Miter | None]:
+def _unfolded_forms(
+    sides: tuple[Side, Side], inputs: int, first_size: int
+) -> Iterator[Miter | None]:
     """The miter with small diagrams and shared sums, then large ones; `None` for nothing new."""
     sizes, summed = {first_size}, _with_sums(sides, _SHORT_SUM)
     for pair, budget in (summed, _FEW_DIAGRAM_NODES), (sides, _MOST_DIAGRAM_NODES):

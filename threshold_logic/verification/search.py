@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
 
 from threshold_logic.lowering import FALSE
 
 from .deadline import Deadline
 from .exhaustive import first_row, is_tiny
-from .miter import Miter
+from .miter import Miter, OtherForms
 from .sampling import sampled_row
 from .solver import Solver
 
@@ -22,13 +21,8 @@ _MOST_MIDDLING_NODES = 20_000
 _MIDDLING_WORK = 10_000_000  # conflicts times nodes
 
 
-def find_row(
-    miter: Miter, deadline: Deadline, other_forms: Iterable[Miter | None]
-) -> list[int] | None:
-    """A value for each source on which a pair differs, or `None` if there is none.
-
-    `other_forms` are the same question with wide gates lowered in other ways, made when needed.
-    """
+def find_row(miter: Miter, deadline: Deadline, other_forms: OtherForms) -> list[int] | None:
+    """A value for each source on which a pair differs, or `None` if there is none."""
     network, target = miter.network, miter.target()
     if target == FALSE:
         return None

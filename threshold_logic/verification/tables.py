@@ -28,6 +28,7 @@ def table_difference(
     if second.table is None:
         network = LogicNetwork(count)
         sinks = lower_into(network, second.circuit, [network.sources[p] for p in places]).sinks
+        network.forget_hashes()
         columns = stretches(network, [sinks[p] for p in matching.outputs], deadline)
         index = _against_rows(table, columns)
     else:

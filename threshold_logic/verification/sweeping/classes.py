@@ -36,7 +36,7 @@ class Classes:
     left: Sequence[int]
     right: Sequence[int]
 
-    def __init__(self, miter: Miter, deadline: Deadline) -> None:
+    def __init__(self, miter: Miter, deadline: Deadline, *, keep_all: bool = False) -> None:
         self.nodes = nodes_of(miter.network)
         self.pairs = np.array(miter.pairs, np.int32).reshape(-1, 2)
         self.source_count, self._deadline = miter.network.source_count, deadline
@@ -50,11 +50,14 @@ class Classes:
         simulate_batch(self.nodes, self._values)
         self.nodes["phase"] = self._values[:, 0] & 1
         self._look_for_difference()
-        self.compact()
+        self.compact(keep_all=keep_all)
 
-    def compact(self) -> None:
-        """Forget what has been merged, and the pairs that it has settled."""
-        self.nodes, self.pairs, numbers = compacted(self.nodes, self.pairs)
+    def compact(self, *, keep_all: bool = False) -> None:
+        """Forget what has been merged, and the pairs that it has settled.
+
+        `keep_all`, only while nothing is merged, leaves every node its number in the network.
+        """
+        self.nodes, self.pairs, numbers = compacted(self.nodes, self.pairs, keep_all)
         self.second = int(numbers[max(self.second - 1, self.source_count)]) + 1
         self.kinds, self.left, self.right = (self.nodes[f].data for f in ("kind", "left", "right"))
         self.sources_read = sources_read(self.nodes, self.pairs)

@@ -76,14 +76,14 @@ def miter_over(used: list[int], nodes: Nodes, pairs: Numbers) -> Miter:
     return Miter(network, [(moved(a), moved(b)) for a, b in pairs.tolist()])
 
 
-def compacted(nodes: Nodes, pairs: Numbers) -> tuple[Nodes, Numbers, Numbers]:
+def compacted(nodes: Nodes, pairs: Numbers, keep_all: bool) -> tuple[Nodes, Numbers, Numbers]:
     """Drop the pairs that were merged and the nodes that the rest do not need.
 
     Returns what is left of both, and for each old node the number of the last one kept up to it.
     """
     pairs = nodes["alias"][pairs >> 1] ^ pairs & 1
     pairs = pairs[pairs[:, 0] != pairs[:, 1]]
-    kept = nodes["kind"] == SOURCE_NODE
+    kept = (nodes["kind"] == SOURCE_NODE) | keep_all
     kept[pairs >> 1] = True
     _survey(nodes, kept)
     numbers = np.cumsum(kept, dtype=np.int32) - 1

@@ -33,6 +33,9 @@ def sweep_nodes(
     twins = lists[2]
     for node in range(start, stop):
         this = nodes[node]
+        if this.alias >> 1 != node:  # merged before this sweep
+            this.alias = nodes[this.alias >> 1].alias ^ this.alias & 1
+            continue
         if rewire(nodes, table, node):
             continue
         count = _likely_twins(nodes, node, lists, tries)

@@ -1,4 +1,4 @@
-"""Sweeping, the solver alone, decision diagrams and random rows take turns on a miter.
+"""Sweeping, the solver alone, decision diagrams, algebra and random rows take turns on a miter.
 
 Each is hopeless on something that another finds easy. Each is a generator that yields after a
 piece of work, and the next turn goes to the one that has used the least of its share. Work is
@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import itertools
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,9 +17,10 @@ import numpy as np
 from threshold_logic.core.table import word_count
 from threshold_logic.simulation import NetworkSimulator
 
+from ..algebra.engine import Algebra
 from ..deadline import Deadline
 from ..exhaustive import first_row, lowest_bit, words_at_once
-from ..miter import Miter
+from ..miter import Miter, OtherForms
 from ..solver import Solver
 from .canonical import compare_outputs
 from .classes import Classes, RowFound
@@ -31,6 +32,7 @@ from .sweeper import Effort, Sweeper, sweep_light_edits
 _HEAD_START = 30  # per node, in which sweeping alone settles most miters
 _RANDOM_ROWS_DELAY = 200_000  # they need the kernel, which may have to be compiled
 _NEXT_FORM_DELAY = 1_500_000  # each is dearer to make than the last
+_ALGEBRA_DELAY, _ALGEBRA_SHARE = 100_000, 4
 _NODE_WORDS_A_UNIT, _STEPS_A_UNIT = 20_000, 6
 # Of decision diagrams, at about 24 bytes a step.
 _FIRST_STEPS, _LATER_STEPS = 1 << 16, (1 << 18, 1 << 21, 15 << 20)
@@ -48,9 +50,7 @@ class _Method:
     pause: float = 0.0  # after each turn, in which only the others work
 
 
-def settle(
-    miter: Miter, deadline: Deadline, other_forms: Iterable[Miter | None]
-) -> list[int] | None:
+def settle(miter: Miter, deadline: Deadline, other_forms: OtherForms) -> list[int] | None:
     """A row on which some pair differs, or `None` once all pairs are proved equal."""
     try:
         classes = Classes(miter, deadline)
@@ -64,7 +64,7 @@ def settle(
 
 
 def _take_turns(
-    miter: Miter, classes: Classes, deadline: Deadline, other_forms: Iterable[Miter | None]
+    miter: Miter, classes: Classes, deadline: Deadline, other_forms: OtherForms
 ) -> None:
     def add_form(other: Miter | None) -> None:
         if other is not None:
@@ -74,12 +74,21 @@ def _take_turns(
                 _sweep_lightly(form, deadline)
                 methods.append(_sweeping(form, deadline))
 
+    def go_on_with(form: Classes) -> None:
+        forms.append(form)
+        methods.append(_Method(_sweeps(form, deadline), 1, min(m.used for m in methods)))
+
     forms = [classes]
     methods = [
         _sweeping(classes, deadline),
         _Method(_solver_alone(classes, deadline), 1),
         *_diagramming(classes, deadline),
-        _Method(map(add_form, other_forms), 1, pause=_NEXT_FORM_DELAY),
+        _Method(map(add_form, other_forms.unfolded), 1, pause=_NEXT_FORM_DELAY),
+        _Method(
+            _algebra(other_forms, deadline, go_on_with),
+            _ALGEBRA_SHARE,
+            _ALGEBRA_DELAY + _HEAD_START * len(classes.nodes),
+        ),
         _Method(_random_rows(miter, deadline), 0.25, _RANDOM_ROWS_DELAY),
     ]
     while not any(form.settled for form in forms):
@@ -145,6 +154,15 @@ def _separate_diagrams(classes: Classes, deadline: Deadline) -> Iterator[None]:
             done += max(1, compare_outputs(classes, steps, deep_first, skip=done))
             deadline.spend(steps / _STEPS_A_UNIT + len(classes.pairs) / 10)
             yield
+
+
+def _algebra(
+    other_forms: OtherForms, deadline: Deadline, go_on_with: Callable[[Classes], None]
+) -> Iterator[None]:
+    if miter := other_forms.in_adders():
+        algebra = Algebra(miter, deadline)
+        yield from algebra.run()
+        go_on_with(algebra.classes)
 
 
 def _random_rows(miter: Miter, deadline: Deadline) -> Iterator[None]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
 from ..deadline import Deadline
@@ -70,9 +70,19 @@ def _stretch_sweeper(
 
 
 class Sweeper:
-    """Merges what it can prove equal, from the sources towards the outputs."""
+    """Merges what it can prove equal, from the sources towards the outputs.
 
-    def __init__(self, classes: Classes, effort: Effort, deadline: Deadline) -> None:
+    The solver is asked only about the `wanted` nodes, if those are given.
+    """
+
+    def __init__(
+        self,
+        classes: Classes,
+        effort: Effort,
+        deadline: Deadline,
+        wanted: Container[int] | None = None,
+    ) -> None:
+        self._wanted = range(len(classes.nodes)) if wanted is None else wanted
         self._classes, self._effort, self._deadline = classes, effort, deadline
         self._solver, self._questions = Solver(classes, deadline), 0
         self._counterexamples: list[Assignment] = []
@@ -80,22 +90,25 @@ class Sweeper:
 
     def run(self) -> Iterator[None]:
         """Sweep every node once, then try the pairs of outputs that remain; yield now and then."""
-        yield from self._sweep()
-        self._refine()
+        yield from self.sweep()
         self._classes.compact()
         self._solver, self._questions = Solver(self._classes, self._deadline), 0
         yield from self._try_outputs()
         self._classes.compact()
         yield
 
-    def _sweep(self) -> Iterator[None]:
+    def sweep(self, start: int = 0) -> Iterator[None]:
+        """Only sweep, which leaves the nodes their numbers. It may be done again."""
+        self._classes.nodes["reader"] = self._classes.nodes["doubt"] = 0
         size, sweep = len(self._classes.nodes), _stretch_sweeper(self._classes, self._deadline)
-        node, step = self._classes.source_count + 1, _ROWS_A_STEP >> self._effort.leaves
+        node = max(start, self._classes.source_count + 1)
+        step = _ROWS_A_STEP >> self._effort.leaves
         while node < size:
             yield
             node, twin = sweep(node, min(node + step, size), self._effort)
-            if twin != NONE and self._settle(node, twin):
+            if twin != NONE and (node not in self._wanted or self._settle(node, twin)):
                 node += 1
+        self._refine()
 
     def _settle(self, node: int, twin: int) -> bool:
         """Ask the solver about a node and a twin. False if the node deserves another try."""
