@@ -81,7 +81,7 @@ def assert_truth_table(
     __tracebackhide__ = True
     function = as_function(f, inputs=inputs, dialect=dialect)
     table = expected if isinstance(expected, TruthTable) else TruthTable.from_bits(expected)
-    if output is not None or isinstance(expected, str):
+    if output is not None or not isinstance(expected, Mapping | TruthTable):
         function = select_output(function, output)
     if output is not None and len(table.outputs) > 1:
         table = truth_table(select_output(as_function(table), output))

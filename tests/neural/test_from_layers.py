@@ -154,3 +154,23 @@ def test_a_support_vector_classifier_fires_on_a_tie():
 def test_masked_weights_are_refused():
     with pytest.raises(tl.InputError, match="masked entries"):
         tl.from_layers([(np.ma.array([[1, 2]], mask=[[0, 1]]), 0)])
+
+
+def test_a_classifiers_features_cannot_be_mislabelled():
+    model = SimpleNamespace(coef_=[[2, -1]], intercept_=[0], feature_names_in_=np.array(["u", "v"]))
+    assert tl.from_layers(model, inputs="u w").inputs == ("u", "w")
+    with pytest.raises(tl.InputError, match="name 'v' to the feature 'u'"):
+        tl.from_layers(model, inputs="v u")
+
+
+@pytest.mark.parametrize(
+    ("layers", "advice"),
+    [
+        ({"0.weight": np.eye(2)}, "pair each layer's arrays"),
+        ([(np.ones((2, 1, 3, 3)), None)], "write a convolution out"),
+        ([([1, 1], -1)], r"\[w\] for a single unit"),
+    ],
+)
+def test_other_layouts_of_weights_get_advice(layers, advice):
+    with pytest.raises(tl.ThresholdLogicError, match=advice):
+        tl.from_layers(layers)

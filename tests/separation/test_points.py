@@ -132,6 +132,7 @@ def test_arrays_of_every_type_and_either_kind_of_label():
     for dtype in bool, np.uint8, np.int64, np.float16, float, object:
         for labels in [0, 0, 0, 1], np.array([-1.0, -1, -1, 1]), corners.all(axis=1):
             assert tl.separate(corners.astype(dtype), labels).gate == tl.AND
+    assert tl.separate(corners, [np.array(label) for label in (0, 0, 0, 1)]).gate == tl.AND
     extremes = np.array([[-(2**63)], [2**63 - 1]])
     assert_right(tl.separate(extremes, [1, 0]))
 
@@ -160,10 +161,13 @@ def test_a_function_becomes_its_specified_rows():
         ([1, 2], [0, 1], r"points\[0\] must be a sequence of coordinates"),
         (np.array([1, 2]), [0, 1], r"points\[0\] must be a sequence of coordinates"),
         ([(0, 1), (1,)], [0, 1], r"points\[1\] has 1 coordinate but points\[0\] has 2"),
-        ([(0,), (float("nan"),)], [0, 1], r"a coordinate of points\[1\] must be finite"),
-        ([(0,), (None,)], [0, 1], r"a coordinate of points\[1\] must be an int"),
+        ([(0,), (float("nan"),)], [0, 1], r"the coordinate 'x1' of points\[1\] must be finite"),
+        ([(0,), (None,)], [0, 1], r"the coordinate 'x1' of points\[1\] must be an int"),
         (np.ma.masked_array([[0], [1]], [[0], [1]]), [0, 1], "some coordinates are masked"),
         ([(0,), (1,)], [0], "2 points came with 1 label"),
+        ([(0, 0, 1), (0, 1, 1)], [0, 0, 1], r"2 points came with 3 labels.*pass points\.T"),
+        (np.zeros((2, 8, 8)), [0, 1], r"shape \(2, 8, 8\).*reshape"),
+        ([(0,), (1,)], np.eye(2), r"labels\[0\] is \[1.0, 0.0\].*labels\[:, 1\]"),
         ([(0,), (1,)], [1, 2], r"labels\[1\] is 2; labels are 0 and 1, or -1 and 1"),
         ([(0,), (1,)], ["0", "1"], r"labels\[0\] is '0'"),
         ([(0,), (1,)], [0, -1], "both 0 and -1"),
@@ -203,6 +207,7 @@ def test_sparse_points_and_a_column_of_labels_are_taken():
     sparse = pytest.importorskip("scipy.sparse")
     points, labels = sparse.csr_matrix([[0, 0], [0, 1], [1, 0], [1, 1]]), np.eye(4)[:, 3:]
     assert tl.separate(points, labels).gate == tl.AND
+    assert tl.separate(points, labels.tolist()).gate == tl.AND
     with pytest.raises(tl.LimitError, match="take a sample"):
         tl.separate(sparse.csr_matrix((10**6, 10**6)), labels)
 
@@ -233,3 +238,50 @@ def test_long_whole_coordinates_get_the_least_threshold(reach, seed):
     assert not any(list(gaps(rows, labels, smaller)) for smaller in range(total))
     nearest = [max(low, 0, 1 - high) for low, high in gaps(rows, labels, total)]
     assert abs(result.gate.threshold) == min(nearest)
+
+
+class Index(list):
+    equals = list.__eq__
+
+
+class Columns:
+    """As much of a data frame as is read."""
+
+    def __init__(self, index=(0, 1), **columns):
+        self.columns, self.index = columns, Index(index)
+
+    def __getitem__(self, names):
+        return Columns(self.index, **{name: self.columns[name] for name in names})
+
+    def __array__(self):
+        return np.array(list(self.columns.values())).T
+
+
+class Series(list):
+    index = Index([0, 1])
+
+
+def test_inputs_pick_a_frames_columns_and_never_mislabel_them():
+    frame = Columns(u=[1, 2], v=[3, 4], w=[5, 6])
+    assert labelled_points(frame, [0, 1], inputs="w u").points == ((5, 1), (6, 2))
+    assert labelled_points(frame, [0, 1], inputs="u q r").points == ((1, 3, 5), (2, 4, 6))
+    with pytest.raises(tl.InputError, match=r"name 'v' to the column 'u'.*no column U"):
+        tl.separate(frame, [0, 1], inputs="v U w")
+
+
+def test_labels_in_another_order_than_their_frame_are_refused():
+    assert tl.separate(Columns(u=[1, 2]), Series([0, 1]))
+    assert tl.separate(Columns([7, 3], u=[1, 2]), Series([0, 1]))
+    with pytest.raises(tl.InputError, match="same index in different orders"):
+        tl.separate(Columns([1, 0], u=[1, 2]), Series([0, 1]))
+
+
+def test_a_tensor_that_tracks_gradients_is_taken():
+    tensor = SimpleNamespace(detach=lambda: SimpleNamespace(cpu=lambda: np.float32([[0.1], [0.2]])))
+    assert labelled_points(tensor, [0, 1]).points[0] == (Fraction(1, 10),)
+
+
+def test_a_wide_rule_shows_the_terms_that_matter():
+    points = np.zeros((2, 50), int)
+    points[1, 44] = 1
+    assert repr(tl.separate(points, [0, 1])) == "<Separation: [x45 > 0]>"

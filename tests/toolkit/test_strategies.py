@@ -246,3 +246,14 @@ except MissingExtraError as error:
 sys.exit(1)
 """
     )
+
+
+@given(strategies.gates(weights=st.sampled_from([float("nan"), float("inf"), 0.5, 0.5, 0.5])))
+def test_weights_that_no_gate_can_have_are_skipped(gate):
+    assert set(gate.weights) == {0.5}
+
+
+@pytest.mark.parametrize("name", ["assignments", "equivalents", "mutants"])
+def test_a_strategy_in_place_of_a_function_gets_advice(name):
+    with pytest.raises(tl.InputTypeError, match=rf"circuits\(\).flatmap\({name}\)"):
+        getattr(strategies, name)(strategies.circuits())

@@ -11,6 +11,7 @@ import matplotlib
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 import threshold_logic as tl
@@ -235,3 +236,33 @@ def test_one_command_makes_every_figure_and_the_schematics_are_current(tmp_path)
     for path in tmp_path.iterdir():
         if path.read_bytes().startswith(b"<svg"):  # plots vary with matplotlib's version
             assert path.read_bytes() == (folder / path.name).read_bytes()
+
+
+def test_a_gate_of_ones_own_is_shown_among_points():
+    points, labels = [(0.5, 0), (2, 1), (3, 3)], [0, 1, 1]
+    ax = plot(points, labels, gate=tl.Gate((1, 0), 2.5))
+    assert ax.get_title() == "1 of 3 points wrong"
+    assert {x for x, _ in drawn(ax, "boundary")[0]} == {2.5}
+    assert plot(points, labels, gate=tl.Gate((0, 0), 0)).get_title() == "2 of 3 points wrong"
+    with pytest.raises(tl.InputError, match="1 weight, but the points have 2 coordinates"):
+        plot(points, labels, gate=tl.NOT)
+    with pytest.raises(tl.InputError, match="labels, gate=gate"):
+        plot(tl.AND, points)
+
+
+def test_names_that_differ_in_the_middle_stay_apart():
+    ax = plot("front_left_sensor & front_rear_sensor")
+    assert "front_left_sensor + front_rear_sensor > 1.5" in legend(ax)
+
+
+def test_long_names_stay_inside_a_cubes_figure():
+    names = ["sepal length (cm)", "sepal width (cm)", "petal length (cm)"]
+    points = [(0.5, 0, 0), (2, 1, 0), (0, 2, 1), (1, 1, 3), (3, 3, 3)]
+    ax = plot(points, [0, 0, 0, 1, 1], inputs=names, projection="3d")
+    pixels, (width, _) = FigureCanvasAgg(ax.figure).print_to_buffer()
+    row = 4 * width
+    assert set(pixels[::row] + pixels[row - 4 :: row]) == {255}  # both edges are blank
+
+
+def test_an_updates_line_is_brought_into_view():
+    assert "after: a + b > −1" in legend(plot(tl.train("a & b"), update=1))

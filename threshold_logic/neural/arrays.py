@@ -48,12 +48,19 @@ def read_layer(layer: Any, number: int, width: int | None) -> tuple[list[Unit], 
     if not isinstance(layer, tuple | list) or len(layer) not in (2, 3):
         raise InputTypeError(
             f"layer {number} must be (W, b) or (W, b, batch_norm), not {shown(layer)}; "
-            "pass a list of layers, even for one"
+            "pass a list of layers, even for one, as in [(W1, b1), (W2, None)]"
         )
     role = f"W of layer {number}"
     matrix = as_array(layer[0])
     if matrix.ndim != 2:
-        raise InputError(f"{role} must have the shape (units, inputs), not {matrix.shape}")
+        advice = (
+            "write a convolution out as a dense matrix"
+            if matrix.ndim > 2
+            else "give rows of one length, and [w] for a single unit"
+        )
+        raise InputError(
+            f"{role} must have the shape (units, inputs), not {matrix.shape}; {advice}"
+        )
     count, inputs = matrix.shape
     if width not in (None, inputs):
         raise InputError(

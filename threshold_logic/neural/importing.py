@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations
 from typing import Any
@@ -62,7 +62,7 @@ def from_layers(
     hidden_low, fires_on_tie = low_level(signals), checked_bit(tie, "tie")
     low = hidden_low if input_signals is None else low_level(input_signals, "input_signals")
     if hasattr(layers, "fit") or hasattr(layers, "coef_"):
-        inputs = getattr(layers, "feature_names_in_", None) if inputs is None else inputs
+        inputs = _feature_names(layers, inputs)
         layers = [_linear_layer(layers, several=last == "argmax")]
     network, width = _read_network(layers)
     draft = Draft()
@@ -94,6 +94,21 @@ def from_classifier(classifier: Any) -> Gate:
     weights, intercept = _linear_layer(classifier, several=False)
     (bias,) = vector(intercept, 1, "intercept_")
     return Gate([binary_value(weight, "coef_") for weight in weights[0].tolist()], -bias)
+
+
+def _feature_names(classifier: Any, inputs: str | Iterable[str] | None) -> Iterable[str] | None:
+    """The names that a classifier was fitted with, or new ones, but never its own misplaced."""
+    fitted = getattr(classifier, "feature_names_in_", None)
+    if inputs is None:
+        return fitted
+    names, features = port_names(inputs), [] if fitted is None else list(map(str, fitted))
+    for name, feature in zip(names, features, strict=False):
+        if name != feature and name in features:
+            raise InputError(
+                f"inputs= would give the name {name!r} to the feature {feature!r}; keep the order "
+                "of feature_names_in_, or leave inputs= out"
+            )
+    return names
 
 
 def _linear_layer(classifier: Any, several: bool) -> tuple[Any, Any]:
@@ -131,8 +146,11 @@ def _is_libsvm(model: Any) -> bool:
 
 def _read_network(layers: Any) -> tuple[list[list[Unit]], int]:
     """Each layer's units, and the number of inputs."""
-    if not isinstance(layers, Iterable) or isinstance(layers, str):
-        raise InputTypeError(f"layers must be a list of (W, b), not {type(layers).__name__}")
+    if not isinstance(layers, Iterable) or isinstance(layers, str | Mapping):
+        raise InputTypeError(
+            f"layers must be a list of (W, b), not {type(layers).__name__}; pair each layer's "
+            "arrays, as in [(first.weight, first.bias), (second.weight, second.bias)]"
+        )
     network: list[list[Unit]] = []
     widths = []
     for number, layer in enumerate(layers, 1):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 from threshold_logic.convert import Function
@@ -89,7 +90,10 @@ class Separation(Frozen):
 
     def _rule(self) -> str:
         assert self.gate is not None
-        return f"[{self.gate.inequality(self.inputs, _MOST_TERMS_SHOWN)}]"
+        weights, names = self.gate.weights, self.inputs
+        if len(weights) > _MOST_TERMS_SHOWN:  # zeros would crowd out the terms that matter
+            weights, names = tuple(filter(None, weights)), tuple(compress(names, weights))
+        return f"[{Gate(weights, self.gate.threshold).inequality(names, _MOST_TERMS_SHOWN)}]"
 
     def __str__(self) -> str:
         return self.explain()

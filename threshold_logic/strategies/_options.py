@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from decimal import Decimal
 from fractions import Fraction
 from string import ascii_lowercase
 
@@ -45,7 +47,23 @@ def exact_weights(weights: st.SearchStrategy[NumberLike] | None) -> st.SearchStr
     if weights is None:
         return st.sampled_from(_WEIGHTS)
     check_strategy(weights, "weights", "st.integers(-3, 3)")
-    return weights.map(lambda weight: exact(weight, "a weight"))
+    return weights.filter(_is_finite).map(lambda weight: exact(weight, "a weight"))
+
+
+def _is_finite(weight: object) -> bool:
+    """No gate has NaN or infinity for a weight, but `st.floats()` draws them."""
+    if isinstance(weight, Decimal):
+        return weight.is_finite()
+    return not isinstance(weight, float) or math.isfinite(weight)
+
+
+def refuse_strategy(f: object, name: str) -> None:
+    """Explain how a strategy of one function is used on drawn ones."""
+    if isinstance(f, st.SearchStrategy):
+        raise InputTypeError(
+            f"{name} takes one function, not a strategy; draw the function first, as in "
+            f"circuits().flatmap({name}) or data.draw({name}(circuit))"
+        )
 
 
 def check_names(names: object) -> None:

@@ -11,7 +11,7 @@ from threshold_logic.convert import FunctionLike, as_function
 from threshold_logic.core import LimitError, TruthTable
 from threshold_logic.core.table import input_mask
 
-from ._options import check_names, draw_ports, size_range
+from ._options import check_names, draw_ports, refuse_strategy, size_range
 from ._printing import pasteable
 
 MAX_DRAWN_TABLE_INPUTS = 12  # Hypothesis gives one example about 8 kB of choices
@@ -101,6 +101,7 @@ def assignments(f: FunctionLike) -> st.SearchStrategy[dict[str, int]]:
         >>> find(assignments(XOR), lambda row: row["a"])
         {'a': 1, 'b': 0}
     """
+    refuse_strategy(f, "assignments")
     return _assignments(as_function(f).inputs)
 
 

@@ -16,6 +16,7 @@ from threshold_logic.core.ports import port_names
 from threshold_logic.core.text import name_list
 
 from ._circuits import circuits
+from ._options import refuse_strategy
 from ._printing import pasteable
 
 _REWRITES = ("scale", "negate", "shift", "expand", "duplicate", "mask")
@@ -30,6 +31,7 @@ def equivalents(f: FunctionLike) -> st.SearchStrategy[Circuit]:
     Gates are scaled, negated, split on an input, duplicated, or XORed twice with a signal. None
     of the library's provers or optimisers has a part in it, so these can test them.
     """
+    refuse_strategy(f, "equivalents")
     return _equivalents(compile(f))
 
 
@@ -59,6 +61,7 @@ def mutants(
         >>> find(mutants(Gate((1, 1), 1), kinds="threshold"), lambda gate: gate(1, 0))
         Gate(weights=(1, 1), threshold=0)
     """
+    refuse_strategy(f, "mutants")
     chosen = _checked_kinds(kinds)
     return _gate_mutants(f, chosen) if isinstance(f, Gate) else _mutants(compile(f), chosen)
 

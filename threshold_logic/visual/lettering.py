@@ -25,6 +25,19 @@ def short_name(name: str, most: int = 24) -> str:
     return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
 
 
+def short_names(names: Sequence[str], most: int) -> list[str]:
+    """Cut several names, but less where that would make two of them alike.
+
+    Examples:
+        >>> short_names(["sepal length (cm)", "sepal width (cm)"], 12)
+        ['sepal length (cm)', 'sepal width (cm)']
+    """
+    for length in range(most, 5 * most, most):
+        if len(set(cut := [short_name(name, length) for name in names])) == len(set(names)):
+            break
+    return cut
+
+
 def short_number(value: Number, most: int = 9) -> str:
     """Write a number exactly if that is short, and otherwise rounded and marked so.
 
@@ -48,12 +61,12 @@ def short_rule(gate: Gate, names: Sequence[str], most_terms: int = 5) -> str:
         >>> short_rule(Gate((2, 0, "-1/3"), 0.5), "abc")
         '2·a − 1/3·c > 0.5'
     """
-    terms = [(weight, name) for weight, name in zip(gate.weights, names, strict=True) if weight]
+    terms = [term for term in zip(gate.weights, short_names(names, 12), strict=True) if term[0]]
     text = ""
     for weight, name in terms[:most_terms]:
         sign = (f" {MINUS} " if weight < 0 else " + ") if text else MINUS * (weight < 0)
         factor = "" if abs(weight) == 1 else f"{short_number(max(weight, -weight), 7)}·"
-        text += sign + factor + short_name(name, 12)
+        text += sign + factor + name
     rest = " …" if len(terms) > most_terms else ""
     rule = f"{text or 0}{rest} > {short_number(gate.threshold, 8)}"
     # A sign on every number would bury the rule; a name's own sign stays.

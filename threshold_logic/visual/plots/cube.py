@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import textwrap
 from collections.abc import Sequence
 from itertools import combinations, product
 from typing import Any
@@ -19,6 +20,7 @@ from .scene import Scene
 _View = tuple[int, int]  # elevation and azimuth, in degrees
 _VIEWS = [(rise, turn) for rise in (18, 26) for turn in (-66, -24, -114, -156, -58, -32)]
 _ARROW = 0.2
+_NAME_WIDTHS = 10, 10, 8  # the characters that there is room for beside each axis
 
 
 class Cube(Canvas):
@@ -131,7 +133,10 @@ class Cube(Canvas):
             if 0.05 < along < 0.95:
                 write(text.replace("-", MINUS), along, 1.12, color=palette.MUTED, fontsize="small")
         out = 1.3 if self.scene.on_corners else 1.5
-        write(self.scene.inputs[axis], 0.5, out, color=palette.INK)
+        if axis == 2:  # the name stands beside the numbers, and not below them
+            out += 0.08 * max(0, max(map(len, ticks), default=0) - 3)
+        name = textwrap.fill(self.scene.inputs[axis], _NAME_WIDTHS[axis])
+        write(name, 0.5, out, color=palette.INK)
 
 
 def _frame(view: _View) -> tuple[Vector, Vector, Vector]:

@@ -11,7 +11,7 @@ from ...core import Gate, InputError, LimitError
 from ...core.exact import Number
 from ...core.text import name_list
 from .. import palette
-from ..lettering import short_name, short_rule
+from ..lettering import short_name, short_names, short_rule
 from .geometry import Point, cut, rectangle, section
 from .scene import Boundary, Scene
 
@@ -26,7 +26,7 @@ def check_plottable(inputs: Sequence[str]) -> None:
     if len(inputs) > MAX_PLOT_INPUTS:
         raise LimitError(
             f"a plot has 1, 2 or 3 inputs, and this has {len(inputs):,} ({name_list(inputs)}). "
-            "Use separate to decide it, or draw_circuit to see it."
+            "Plot fewer, use separate to decide it, or see its gates with draw_circuit."
         )
 
 
@@ -43,7 +43,7 @@ def bare_scene(
     margin: Number = 0 if len(inputs) == 3 else Fraction(1, 2 if on_corners else 10)
     return Scene(
         title="",
-        inputs=[short_name(name, 20) for name in inputs],
+        inputs=short_names(inputs, 20),
         output=short_name(output, 12),
         box=[_range(axis, margin) for axis in zip(*spots, strict=True)],
         points=spots,
@@ -58,6 +58,8 @@ def reaching(scene: Scene, gate: Gate) -> Scene:
     halves = [Fraction(high - low, 2) for low, high in scene.box]
     flat = _flat(gate)
     reach = sum(abs(w * half) for w, half in zip(flat.weights, halves, strict=True))
+    if not reach:
+        return scene
     needed = (flat.threshold - flat.weighted_sum(middle)) / Fraction(reach)
     if len(scene.inputs) == 3 or not Fraction(9, 10) < abs(needed) <= _FARTHEST_LINE:
         return scene

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
@@ -19,6 +20,7 @@ from .plane import Plane
 from .scene import Boundary, Crossing, Scene
 
 _CROWD = 300  # points, past which they are drawn small
+_LEGEND_WIDTH = 50
 _DISCS = {
     1: (palette.INK, palette.PAPER, "1"),
     0: (palette.PAPER, palette.INK, "0"),
@@ -133,4 +135,4 @@ def _legend(canvas: Canvas, entries: Sequence[tuple[Artist, str]]) -> None:
         labelspacing=0.35,
     )
     for text, (_, label) in zip(legend.get_texts(), entries, strict=True):
-        text.set(text=label, **PLAIN_TEXT)
+        text.set(text=textwrap.fill(label, _LEGEND_WIDTH), **PLAIN_TEXT)

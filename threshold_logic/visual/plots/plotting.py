@@ -6,7 +6,7 @@ import io
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from ...core import InputTypeError
+from ...core import Gate, InputTypeError
 from ...core.extras import needs_extra
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ def plot_boundary(
     labels: Iterable[Any] | None = None,
     *,
     ax: Axes | None = None,
+    gate: Gate | None = None,
     midway: bool | None = None,
     update: int | None = None,
     output: str | None = None,
@@ -44,6 +45,7 @@ def plot_boundary(
         labels: A 0 or 1 (or -1 or 1) for each point.
         ax: The axes to draw on; by default, those of a new pyplot figure. A cube is drawn on
             3D axes, or projected onto flat ones.
+        gate: With points and labels, a gate to show among them, such as `from_classifier` gives.
         midway: Whether to move each line halfway between the nearest points on its two sides.
             By default, only the line that `separate` finds is moved.
         update: Of a training run, show only this update, counted from 1.
@@ -63,7 +65,14 @@ def plot_boundary(
     if isinstance(labels, Axes) or not (ax is None or isinstance(ax, Axes)):
         raise InputTypeError("give one matplotlib Axes, by keyword: plot_boundary(f, ax=ax)")
     scene = scene_of(
-        f, labels, midway=midway, update=update, output=output, inputs=inputs, dialect=dialect
+        f,
+        labels,
+        gate=gate,
+        midway=midway,
+        update=update,
+        output=output,
+        inputs=inputs,
+        dialect=dialect,
     )
     if ax is None:
         from matplotlib import pyplot

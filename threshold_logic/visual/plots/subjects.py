@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle, product
+from operator import ne
 from typing import Any, TypeVar
 
 from ...convert import Function, as_function, select_output
@@ -13,7 +14,10 @@ from ...core.circuit import node_values, refuse_latches
 from ...core.ports import checked_count
 from ...core.text import counted
 from ...expressions import Expr
-from ...separation import Separation, Training, labelled_points, separate
+from ...separation import LabelledPoints, Separation, Training, separate
+from ...separation.clouds import separate_points
+from ...separation.gates import check_gate
+from ...separation.points import read_grid
 from .. import palette
 from ..lettering import short_name, short_rule
 from .framing import (
@@ -38,6 +42,7 @@ def scene_of(
     f: Any,
     labels: Iterable[Any] | None,
     *,
+    gate: Gate | None,
     midway: bool | None,
     update: int | None,
     output: str | None,
@@ -47,15 +52,21 @@ def scene_of(
     """What `plot_boundary` shows for these arguments."""
     if update is not None and not isinstance(f, Training):
         raise InputError("update= picks a step of a training run; plot the result of train")
+    if (gate is not None and labels is None) or (labels is not None and isinstance(f, Gate)):
+        raise InputError(
+            "to see a gate among points, call plot_boundary(points, labels, gate=gate)"
+        )
     name = "output"
     if isinstance(f, Separation | Training):
         if not (labels is None and output is None and inputs is None):
             raise InputError("a result has its labels and ports; give them to separate or train")
         check_plottable(f.inputs)
     elif labels is not None or isinstance(f, list | tuple) or hasattr(f, "__array__"):
-        data = labelled_points(f, labels, inputs=inputs, output=output)
+        data = read_grid(f, labels, inputs, output, dialect)
         check_plottable(data.inputs)
-        f = separate(data.points, data.labels, inputs=data.inputs)
+        if gate is not None:
+            return _scored_scene(data.listed, gate, bool(midway))
+        f = Separation(data, separate_points(data, None))
     else:
         function = select_output(as_function(f, inputs=inputs, dialect=dialect), output)
         if isinstance(function.form, Circuit):
@@ -146,6 +157,21 @@ def _with_planes(scene: Scene, gates: dict[str, Gate]) -> Scene:
     return replace(scene, title=f"{scene.output} and the first layer's planes", boundaries=planes)
 
 
+def _scored_scene(data: LabelledPoints, gate: Gate, midway: bool) -> Scene:
+    """The user's own gate among labelled points."""
+    check_gate(gate, "gate=")
+    if len(gate.weights) != len(data.inputs):
+        raise InputError(
+            f"the gate has {counted(len(gate.weights), 'weight')}, but the points have "
+            f"{counted(len(data.inputs), 'coordinate')}"
+        )
+    wrong = sum(map(ne, map(gate, data.points), data.labels))
+    scene = bare_scene(data.inputs, "output", data.points, data.labels)
+    scene = replace(scene, title=f"{wrong:,} of {counted(len(data.points), 'point')} wrong")
+    gate = moved_midway(gate, data.points) if midway else gate
+    return with_gate(reaching(scene, gate), gate)
+
+
 def _verdict_scene(scene: Scene, result: Separation, midway: bool) -> Scene:
     """The line between the examples, or the proof that there is none."""
     divider = ("threshold", "line", "plane")[len(result.inputs) - 1]
@@ -199,6 +225,7 @@ def _update_scene(scene: Scene, training: Training, number: int) -> Scene:
             f"there is no update {number}; the run made {counted(len(history), 'update')}"
         )
     step, old = history[number - 1], history[number - 2].gate if number > 1 else training.start
+    scene = reaching(reaching(scene, old), step.gate)
     before = boundary(scene, old, palette.MUTED, "before: ")._replace(past=True)
     scene = replace(
         scene, title=f"Update {number}", boundaries=[before], mistake=padded(step.point)
