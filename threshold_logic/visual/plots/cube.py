@@ -34,6 +34,7 @@ class Cube(Canvas):
         corners = (c for line in scene.boundaries for edge in line.edges for c in edge.corners)
         spills = any(not 0 <= x <= 1 for corner in corners for x in self._in_unit_box(corner))
         reach = 1.25 if spills or not scene.on_corners else 1.0
+        reach += 0.2 * (max(map(len, scene.inputs)) > 3)  # room for names beside the cube
         ax.set_facecolor(palette.PAPER)
         if ax.name == "3d":
             solid: Any = ax
