@@ -129,13 +129,14 @@ class Cube(Canvas):
             # An axis that points toward the eye is too short for many numbers.
             length = math.hypot(*_seen([a == axis for a in range(3)], self._view))
             values = MaxNLocator(4 if length > 0.7 else 2).tick_values(low, high)
+            if axis != 2 and max(len(f"{value:.12g}") for value in values) > 3:
+                values = MaxNLocator(2).tick_values(low, high)  # long numbers would touch
             ticks = {f"{value:.12g}": (value - low) / (high - low) for value in values}
         for text, along in ticks.items():
             if 0.05 < along < 0.95:
                 write(text.replace("-", MINUS), along, 1.12, color=palette.MUTED, fontsize="small")
         out = 1.3 if self.scene.on_corners else 1.5
-        if axis == 2:  # the name stands beside the numbers, and not below them
-            out += 0.08 * max(0, max(map(len, ticks), default=0) - 3)
+        out += 0.1 * (max([3, *map(len, ticks)]) - 3)  # clear of long numbers
         name = textwrap.fill(self.scene.inputs[axis], _NAME_WIDTHS[axis])
         write(name, 0.5, out, color=palette.INK)
 
