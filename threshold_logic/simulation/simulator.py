@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 # Rough costs in seconds. Only their proportions matter.
 _PER_NODE, _PER_NODE_WORD, _PER_PORT_WORD = 6e-8, 3e-9, 1e-8  # on Python integers
-_KERNEL_CALL, _KERNEL_PREPARATION, _PREPARATION_PER_NODE = 4e-5, 5e-4, 3e-6
+_KERNEL_CALL, _KERNEL_PREPARATION, _PREPARATION_PER_NODE = 4e-5, 5e-4, 6e-6
 _PER_NODE_ARRAY_WORD = 5e-10
 _PATIENCE, _KERNEL_LOADING = 0.1, 0.6
 
