@@ -1,7 +1,7 @@
 """Recognising arithmetic in plain AND, OR and XOR gates, and rebuilding it."""
 
 import pickle
-from itertools import combinations
+from itertools import combinations, product
 from random import Random
 
 import pytest
@@ -14,6 +14,9 @@ from threshold_logic.core.draft import FALSE, TRUE, Draft
 from threshold_logic.core.table import input_mask
 from threshold_logic.simulation import simulate_ints
 from threshold_logic.synthesis.arithmetic import matching, rebuild_arithmetic
+from threshold_logic.synthesis.arithmetic.aig import Aig
+from threshold_logic.synthesis.arithmetic.decomposing import add_table
+from threshold_logic.synthesis.arithmetic.windows import truth_tables
 from threshold_logic.synthesis.limits import Limits
 
 limits = st.builds(
@@ -75,6 +78,35 @@ class Logic(Draft):
                 columns[place + 1].append(carry)
         return [column[0] for column in columns if column]
 
+    def partial_products(self, a, b):
+        columns = [[] for _ in range(len(a) + len(b))]
+        for (i, x), (j, y) in product(enumerate(a), enumerate(b)):
+            columns[i + j].append(self.and_([x, y]))
+        return columns
+
+    def booth(self, a, b, step):
+        """The columns of a product in radix 4 or 8, by rows of -4 to 4 times `a`."""
+        width, b = len(a) + len(b), [FALSE, *b, *[FALSE] * step]
+        multiples = {1: a, 2: [FALSE, *a], 3: self.ripple([*a, FALSE], [FALSE, *a])}
+        multiples[4] = [FALSE, FALSE, *a]
+        columns = [[] for _ in range(width)]
+        for start in range(0, len(b) - step, step):
+            *bits, negative = b[start : start + step + 1]
+            bits, selects = [self.xor(bit, negative) for bit in bits], {}
+            for row in range(1, 1 << step):
+                term = self.and_([bit ^ (~row >> i & 1) for i, bit in enumerate(bits)])
+                selects.setdefault((row + 1) // 2, []).append(term)
+            selects = {size: self.or_(terms) for size, terms in selects.items()}
+            for place in range(width - start):
+                picks = [
+                    self.and_([select, multiples[size][place]])
+                    for size, select in selects.items()
+                    if place < len(multiples[size])
+                ]
+                bit = self.xor(self.or_(picks), negative) if picks else negative
+                columns[start + place] += [bit, negative] if not place else [bit]
+        return columns
+
     def reaches(self, digits, bound):
         result = TRUE
         for place, digit in enumerate(digits):
@@ -134,12 +166,89 @@ def test_comparison_and_equality():
 
 def test_multiplier_is_its_products_and_a_few_gates_a_column():
     logic = Logic()
-    a, b = logic.bus("a", 8), logic.bus("b", 8)
-    columns = [
-        [logic.and_([a[i], b[k - i]]) for i in range(8) if 0 <= k - i < 8] for k in range(15)
-    ]
+    columns = logic.partial_products(logic.bus("a", 8), logic.bus("b", 8))
     circuit = logic.done(logic.total(columns, Random(2))[:16])
     assert rebuilt(circuit, max_weight=255).logic_gates <= 64 + 3 * 16
+
+
+@pytest.mark.parametrize("step", [2, 3])
+def test_booth_recoding_is_undone(step):
+    logic = Logic()
+    columns = logic.booth(logic.bus("a", 12), logic.bus("b", 12), step)
+    circuit = logic.done(logic.total(columns, Random(5))[:24])
+    assert circuit(*[1] * 24) == tuple(4095**2 >> place & 1 for place in range(24))
+    assert rebuilt(circuit, max_weight=255).logic_gates <= 144 + 3 * 24
+
+
+@pytest.mark.parametrize(
+    ("flips", "is_square", "digits", "most"),
+    [(0, False, 56, 784), (0b1011, False, 56, 784), (0, False, 40, 660), (0b101, True, 56, 410)],
+)
+def test_wide_products_take_fewer_gates_than_pairs_of_bits(flips, is_square, digits, most):
+    logic = Logic()
+    a = [bit ^ (flips >> place & 1) for place, bit in enumerate(logic.bus("a", 28))]
+    columns = logic.partial_products(a, a if is_square else logic.bus("b", 28))
+    circuit = logic.done(logic.total(columns, Random(6))[:digits])
+    assert rebuilt(circuit, max_weight=255).logic_gates <= most + 2 * digits
+
+
+def as_cubes(logic, function, literals):
+    """A look-up table, as a reader leaves it."""
+    rows = [row for row in product((0, 1), repeat=len(literals)) if function(*row)]
+    cubes = [logic.and_([x ^ 1 ^ bit for x, bit in zip(literals, r, strict=True)]) for r in rows]
+    return logic.or_(cubes)
+
+
+def test_adder_in_look_up_tables_of_two_columns():
+    logic = Logic()
+    a, b, carry, digits = logic.bus("a", 12), logic.bus("b", 12), logic.input("c"), []
+    for at in range(0, 12, 2):
+        bits = [carry, a[at], b[at], a[at + 1], b[at + 1]]
+        *low, carry = (
+            as_cubes(logic, lambda c, w, x, y, z, i=i: c + w + x + 2 * (y + z) >> i & 1, bits)
+            for i in range(3)
+        )
+        digits += low
+    assert rebuilt(logic.done([*digits, carry])).logic_gates == 13
+
+
+@given(st.integers(0, 2**64 - 1) | st.integers(0, 2**16 - 1).map(lambda t: t * 0x1000100010001))
+def test_any_table_is_decomposed_into_itself(table):
+    aig = Aig(6)
+    literal = add_table(aig, table, list(aig.sources))
+    window = list(range(1, 7)), list(range(7, len(aig)))
+    assert truth_tables(aig, window, [literal]) == [table]
+
+
+def test_counter_whose_xors_are_bracketed_anyhow():
+    logic = Logic()
+    x = logic.bus("x", 5)
+    low, first = logic.full_adder(*x[:3], 1)
+    second = logic.full_adder(low, *x[3:], 1)[1]
+    odd = logic.parity([x[0], x[3], x[1], x[4], x[2]])
+    circuit = logic.done([odd, logic.xor(first, second), logic.and_([first, second])])
+    assert rebuilt(circuit).logic_gates == 3
+
+
+def test_carry_select_adder():
+    logic = Logic()
+    a, b = logic.bus("a", 16), logic.bus("b", 16)
+    *digits, carry = logic.ripple(a[:4], b[:4])
+    for at in range(4, 16, 4):
+        zero, one = (logic.ripple(a[at : at + 4], b[at : at + 4], c) for c in (FALSE, TRUE))
+        *more, carry = (logic.ite(carry, *pair) for pair in zip(one, zero, strict=True))
+        digits += more
+    assert rebuilt(logic.done([*digits, carry])).logic_gates == 17
+
+
+def test_digit_that_is_wrong_on_one_row_is_not_taken_for_an_adders():
+    logic = Logic()
+    a, b = logic.bus("a", 20), logic.bus("b", 20)
+    digits = logic.prefix(a, b)
+    rare = logic.and_([logic.xor(x, y) for x, y in zip(a[1:], b, strict=False)])
+    digits[10] = logic.xor(digits[10], rare)
+    circuit = logic.done(digits)
+    testing.assert_equivalent(rebuild_arithmetic(circuit, Limits()), circuit)
 
 
 def test_parity_tree():
@@ -219,7 +328,7 @@ def tangles(draw):
         choices = [*pool, *pool[-6:] * 3, FALSE]
         return [random.choice(choices) ^ (random.random() < 0.3) for _ in range(count)]
 
-    for kind in draw(st.lists(st.integers(0, 6), min_size=1, max_size=4)):
+    for kind in draw(st.lists(st.integers(0, 9), min_size=1, max_size=4)):
         n = random.randint(2, 6)
         if kind < 2:
             made = (logic.ripple, logic.prefix)[kind](pick(n), pick(n))
@@ -232,6 +341,12 @@ def tangles(draw):
             made = [logic.ite(select, *pair) for pair in zip(new, old, strict=False)] + new[-1:]
         elif kind == 5:
             made = [logic.parity(pick(n)), logic.or_(list(map(logic.xor, pick(n), pick(n))))]
+        elif kind == 6:
+            made = logic.total(logic.partial_products(pick(n), pick(n)), random)[: 2 * n]
+        elif kind == 7:
+            made = logic.total(logic.booth(pick(n), pick(n), n % 2 + 2), random)[: 2 * n]
+        elif kind == 8:
+            made = [as_cubes(logic, lambda *_: random.random() < 0.4, pick(n - 1)) for _ in "ab"]
         else:
             made = logic.include(blocks.adder(n, max_weight=7), pick(2 * n))
         pool += made

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+from itertools import zip_longest
 from typing import Literal
 
 from threshold_logic.core import Circuit, InputError
@@ -23,7 +25,9 @@ from .options import (
     output_bus,
     wants_depth,
 )
+from .products import MOST_SPLITS, Number, Products, as_columns
 
+_LEAST_SPLIT_WEIGHT = 31  # lighter counters cost more than the ANDs saved
 _MULTIPLIER_WEIGHT = 255  # larger counters save few gates, and cost many wires and levels
 
 
@@ -124,13 +128,14 @@ def multiplier(
 ) -> Circuit:
     """The bus `product` is `a * b`, for buses of `n` and `m` bits (`m` is `n` by default).
 
-    It is n·m AND gates, counters that bring their columns down to two rows, and an adder.
+    It is AND gates, counters that bring their columns down to two rows, and an adder.
 
     Args:
         n: The bits in `a`.
         m: The bits in `b`.
-        objective: `"gates"` spends one gate on each digit of a counter. `"depth"` settles three
-            digits per level, and ends with a lookahead adder.
+        objective: `"gates"` spends one gate on each digit of a counter, and splits wide numbers
+            to need fewer than n·m ANDs. `"depth"` settles three digits per level, and ends with
+            a lookahead adder.
         max_weight: A bound on every |weight| and |threshold|; at most 255 is used.
 
     Examples:
@@ -142,16 +147,20 @@ def multiplier(
     sums = new_sums(max_weight)
     check_wires(16 * n * m)
     weight = min(sums.style.max_weight or _MULTIPLIER_WEIGHT, _MULTIPLIER_WEIGHT)
-    sums.style = sums.style._replace(max_weight=weight, rows=2)
+    sums.style = sums.style._replace(max_weight=weight, rows=4)
     if wants_depth(objective):
-        sums.style = sums.style._replace(radix=3, run=1, lookahead=n + m)
+        sums.style = sums.style._replace(rows=2, radix=3, run=1, lookahead=n + m)
     a, b = input_bus(sums, "a", n), input_bus(sums, "b", m)
-    columns: list[list[int]] = [[] for _ in range(n + m)]
-    for i, left in enumerate(a):
-        for j, right in enumerate(b):
-            columns[i + j].append(sums.draft.and_((left, right)))
-    output_bus(sums, "product", add_columns(sums, columns, n + m))
+    bits = Products(n + m, lambda x, y: sums.draft.and_((x, y)), partial(_add, sums))
+    splits = weight >= _LEAST_SPLIT_WEIGHT and not wants_depth(objective)
+    bits.multiply(a, b, 1, MOST_SPLITS if splits else 0)
+    output_bus(sums, "product", add_columns(sums, as_columns(bits.weights, n + m), n + m))
     return finish(sums)
+
+
+def _add(sums: Sums, a: Number, b: Number) -> Number:
+    columns = list(zip_longest(a, b, fillvalue=FALSE))
+    return add_columns(sums, columns, len(columns) + 1)
 
 
 def _operands(n: int, max_weight: int | None) -> tuple[Sums, list[int], list[int]]:

@@ -5,11 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from threshold_logic.core import Circuit, Gate
-from threshold_logic.lowering import SOURCE_NODE, LogicNetwork, lower_gate
-from threshold_logic.lowering.forms import positive_form
-
-_WIDEST_OPENED = 8
+from threshold_logic.core import Circuit
+from threshold_logic.lowering import SOURCE_NODE, LogicNetwork
 
 
 class Aig(LogicNetwork):
@@ -41,9 +38,13 @@ class Aig(LogicNetwork):
         """The AND of the operands."""
         return self.all_of(literals)
 
+    def choice(self, select: int, then: int, otherwise: int) -> int:
+        """A multiplexer."""
+        return self.or_(self.and_(select, then), self.and_(select ^ 1, otherwise))
+
     def add_if(self, enable: int, a: int, b: int, c: int) -> int:
         """A multiplexer between `a ^ b ^ c` and `a`."""
-        return self.or_(self.and_(enable, self.parity(a, b, c)), self.and_(enable ^ 1, a))
+        return self.choice(enable, self.parity(a, b, c), a)
 
 
 Recipe: TypeAlias = tuple[Callable[..., int], tuple[int, ...]]  # a method of Aig, and its operands
@@ -105,21 +106,3 @@ def copy_network(old: Aig, recipes: dict[int, Recipe]) -> tuple[Aig, list[int]]:
             else:
                 literals[node] = new.box()
     return new, literals
-
-
-def open_circuit(circuit: Circuit) -> Opened:
-    """Lower the narrow gates, and ANDs and ORs of any width."""
-    aig = Aig(circuit.structure.first_gate)
-    literals, boxes = list(aig.sources), []
-    for gate, fanins in circuit.structure.wired_gates():
-        if len(fanins) > _WIDEST_OPENED and not _is_and_or(gate):
-            boxes.append(len(literals))
-            literals.append(aig.box())
-        else:
-            literals.append(lower_gate(aig, gate, [literals[fanin] for fanin in fanins]))
-    return Opened(circuit, aig, literals, boxes)
-
-
-def _is_and_or(gate: Gate) -> bool:
-    form = positive_form(gate)
-    return form.bound in (1, sum(form.weights))

@@ -31,6 +31,8 @@ class Heap:
         chosen: By node, the multiplexers that alone read a digit: its place, 1 if the digit is
             inverted, and the literal that they give otherwise.
         inner: The nodes that vanish into it.
+        spilled: By the node of each digit that only names carries for another heap, the carries
+            that it stands for there: all of them for the lowest such digit, none for the others.
     """
 
     columns: list[list[int]]
@@ -40,6 +42,7 @@ class Heap:
     enable: int = TRUE
     chosen: dict[int, tuple[int, int, int]] = field(default_factory=dict)
     inner: list[int] = field(default_factory=list)
+    spilled: dict[int, list[int]] = field(default_factory=dict)
 
     @property
     def has_two_rows(self) -> bool:
@@ -108,8 +111,10 @@ def find_heaps(cover: Cover, fresh: Iterator[int]) -> list[Heap]:
         _fill(heaps[stack[0]][0], stack, inner)
     for stack in reversed(stacks):
         if len(stack[-1].cells) > 1 and (above := stack[-1].above) is not None:
-            heap, place = heaps[above]
-            heap.add_number(place, heaps[stack[0]][0].overflow(len(stack), fresh))
+            (heap, place), low = heaps[above], heaps[stack[0]][0]
+            heap.add_number(place, digits := low.overflow(len(stack), fresh))
+            carries = [cell.carry for cell in stack[-1].cells if cell.carry is not None]
+            low.spilled = {x >> 1: carries * (x == digits[0]) for x in digits}
     found = {heaps[stack[0]][0]: [cell for c in stack for cell in c.cells] for stack in stacks}
     for heap in found:
         _close_loops(heap, cover)

@@ -42,6 +42,11 @@ def match_cuts(opened: Opened) -> tuple[Opened, Matches]:
     return opened.moved(aig, same.tolist()), _read_matches(counts, cuts)
 
 
+def upright_cut(operands: Operands) -> Operands:
+    """The operands without their inversions."""
+    return tuple([literal & ~1 for literal in operands])
+
+
 def _read_matches(counts: Ints, cuts: Ints) -> Matches:
     matches, kinds = Matches({}, {}, {}, {}), _kinds()
     for node, count in enumerate(counts):

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TypeAlias
 
 from .cells import CHOICE, Cover
 from .heaps import Heap
-
-Step: TypeAlias = int | Heap  # a node that stays as it is, or a heap
+from .network import Step, outputs_of
 
 
 def build_order(
@@ -62,7 +60,7 @@ def _release(
     missing: dict[Step, int],
     order: list[Step],
 ) -> None:
-    for node in [x >> 1 for x in step.outputs()] if isinstance(step, Heap) else [step]:
+    for node in outputs_of(step):
         pending.discard(node)
         for reader in waiting.pop(node, ()):
             missing[reader] -= 1

@@ -9,16 +9,13 @@ from threshold_logic.core import Circuit, Gate
 from threshold_logic.core.draft import FALSE, Draft
 from threshold_logic.synthesis.limits import Limits
 
-from .cells import AND, CHOICE, MAJORITY, XOR
+from .cells import CHOICE, XOR
+from .designing import Design, best_design
 from .heaps import Heap
 from .recognition import Recognised, recognise
 from .substituting import SubstitutingSums
-from .summing import BuiltHeap, plans_for, shape_of
-from .timing import TICKS, Choice, Timing
+from .summing import BuiltHeap, shape_of
 
-# What each operation is expected to add to a path once it has been mapped.
-_TICKS = {AND: 2, MAJORITY: 4, CHOICE: 8, XOR: 10}
-_LEAST_ROOMY = 15  # lighter counters cost more gates than substitution saves
 _MOST_COPIED = 16  # gates inside one cell
 
 
@@ -41,45 +38,26 @@ def rebuild_arithmetic(circuit: Circuit, limits: Limits, objective: str = "gates
     if (limits.max_weight or inf) < LEAST_WEIGHT or (limits.max_fan_in or inf) < LEAST_FAN_IN:
         return circuit
     found = recognise(circuit)
-    if not found.heaps:
+    if not found.network.heaps:
         return circuit
     depth = 0 if objective == "depth" else inf if limits.max_depth is None else limits.max_depth
-    result = _Writer(found, limits, _timing(found, limits).choose(depth)).circuit()
+    result = _Writer(found, limits, best_design(found, limits, depth)).circuit()
     kept = all(map(limits.allows, set(result.structure.gates)))
     return result if kept or not all(map(limits.allows, set(circuit.structure.gates))) else circuit
-
-
-def _timing(found: Recognised, limits: Limits) -> Timing:
-    definitions = found.cover.definitions
-    ticks = {
-        n: _TICKS[definitions[n].operation] if n in definitions else TICKS for n in found.operands
-    }
-    ticks |= {node: TICKS for heap in found.heaps for node in heap.chosen}
-    plans = {
-        h: plans_for(shape_of(h), _weight(h, found, limits), limits.max_fan_in) for h in found.heaps
-    }
-    return Timing(found.order, found.operands, ticks, plans)
-
-
-def _weight(heap: Heap, found: Recognised, limits: Limits) -> int | None:
-    """A heap of XORs leaves room to read each as `a + b - 2 * (a & b)`, which saves a gate."""
-    xors = sum(literal >> 1 in found.counted_xors for literal in heap.inputs())
-    if limits.max_fan_in or not limits.max_weight or 2 * xors < len(heap.inputs()):
-        return limits.max_weight
-    return limits.max_weight // 4 if limits.max_weight >= 4 * _LEAST_ROOMY else limits.max_weight
 
 
 class _Writer:
     """Writes heaps by their plans, and the rest as the gates that it was where those still fit."""
 
-    def __init__(self, found: Recognised, limits: Limits, choice: Choice) -> None:
-        self._found, self._limits, self._choice = found, limits, choice
+    def __init__(self, found: Recognised, limits: Limits, design: Design) -> None:
+        self._found, self._limits, self._design = found, limits, design
+        self._network = design.network
         self._draft = Draft()
         self._made = {0: FALSE}  # by node of the network, its literal in the draft
         self._forms: dict[int, Terms] = {}
         self._chosen: dict[int, tuple[Heap, BuiltHeap]] = {}
-        self._shown = {x >> 1 for reads in found.operands.values() for x in reads}
-        self._shown.update(x >> 1 for x in found.opened.sinks())
+        self._shown = {x >> 1 for reads in self._network.operands.values() for x in reads}
+        self._shown.update(x >> 1 for x in self._network.sinks)
         self._origins: dict[int, int] = {}
         for position, literal in enumerate(found.opened.literals):
             self._origins.setdefault(literal >> 1, position)
@@ -90,12 +68,12 @@ class _Writer:
         inputs = [draft.input(name) for name in structure.inputs]
         states = list(map(draft.latch, structure.states, structure.initials))
         self._made.update(enumerate(inputs + states, 1))
-        for step in self._found.order:
+        for step in self._network.order:
             if isinstance(step, Heap):
                 self._write_heap(step)
             else:
                 self._made[step] = self._written(step)
-        sinks = list(map(self._literal, opened.sinks()))
+        sinks = list(map(self._literal, self._network.sinks))
         for name, literal in zip(structure.outputs, sinks, strict=False):
             draft.output(name, literal)
         for state, literal in zip(states, sinks[len(structure.outputs) :], strict=True):
@@ -110,7 +88,7 @@ class _Writer:
         return SubstitutingSums(self._draft, style, room, self._forms)
 
     def _write_heap(self, heap: Heap) -> None:
-        sums = self._sums(self._choice[heap].style)
+        sums = self._sums(self._design.choice[heap].style)
         columns = [list(map(self._literal, column)) for column in heap.columns]
         built = BuiltHeap(sums, shape_of(heap), columns)
         for literal, made in zip(heap.outputs(), built.outputs, strict=True):
@@ -130,12 +108,12 @@ class _Writer:
                 self._literal(otherwise) ^ flip,
             )
             return self._draft.gate(terms, (2, 1, 1), 1) ^ flip
-        if node in self._found.counted_xors and self._limits.max_fan_in is None:
-            a, b = map(self._literal, self._found.operands[node])
+        if node in self._design.counted_xors and self._limits.max_fan_in is None:
+            a, b = map(self._literal, self._network.operands[node])
             return self._sums(Style()).bit([(a, 1), (b, 1), (self._draft.and_((a, b)), -2)])
         if (original := self._as_it_was(node)) is not None:
             return original
-        operation, operands, inverse = self._found.cover.definitions[node]
+        operation, operands, inverse = self._network.definitions[node]
         literals = list(map(self._literal, operands))
         if operation == XOR:
             return self._draft.parity(literals)

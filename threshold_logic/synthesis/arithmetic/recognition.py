@@ -7,12 +7,17 @@ from typing import NamedTuple
 
 from threshold_logic.core import Circuit
 
-from .aig import Opened, open_circuit
-from .cells import XOR, Cover, cover_with_cells
+from .aig import Opened
+from .cells import Cover, cover_with_cells
+from .chaining import chain_digits
 from .equalities import find_equalities
 from .heaps import Heap, find_heaps
 from .matching import match_cuts
-from .ordering import Step, build_order, find_choosers, note_choices
+from .multiplying import Formulas, find_formulas
+from .network import Network, Step
+from .opening import open_circuit
+from .ordering import build_order, find_choosers, note_choices
+from .parities import regrouped_xors
 from .regrouping import regroup_ands
 from .rippling import ripple_carries
 from .symmetry import find_sum_functions
@@ -24,14 +29,8 @@ class Recognised(NamedTuple):
 
     opened: Opened
     cover: Cover
-    operands: dict[int, list[int]]  # for each node that stays, the literals that it reads
-    order: list[Step]
-    counted_xors: set[int]  # those that only heaps read, and that no other logic feeds
-
-    @property
-    def heaps(self) -> list[Heap]:
-        """The heaps, each after those that it reads."""
-        return [step for step in self.order if isinstance(step, Heap)]
+    network: Network
+    formulas: Formulas
 
 
 def recognise(circuit: Circuit) -> Recognised:
@@ -45,11 +44,17 @@ def recognise(circuit: Circuit) -> Recognised:
 def normalised(circuit: Circuit) -> tuple[Opened, Cover]:
     """The circuit with its carries in ripple form, covered by adder cells."""
     opened, matches = match_cuts(merge_twins(regroup_ands(open_circuit(circuit))))
+    for _ in range(2):
+        if not (recipes := regrouped_xors(opened, matches)):
+            break
+        opened, matches = match_cuts(opened.rewritten(recipes))
     opened, matches = match_cuts(ripple_carries(opened, matches))
     for _ in range(2):
         if not (partners := missing_partners(opened, matches)):
             break
         opened, matches = match_cuts(opened.rewritten(partners))
+    if (chained := chain_digits(opened, matches)) is not None:
+        opened, matches = match_cuts(chained)
     return opened, cover_with_cells(opened, matches)
 
 
@@ -68,40 +73,16 @@ def _recognise(circuit: Circuit) -> Recognised:
     for heap in equalities:
         del operands[heap.outputs()[0] >> 1]
     heaps += equalities
-    _, kept = _needed(opened, operands, heaps + [f.heap(kept=set()) for f in functions])
-    operands, heaps = _needed(opened, operands, heaps + [f.heap(set(kept)) for f in functions])
-    order = build_order(operands, heaps, fresh)
-    found = Recognised(opened, cover, operands, order, _counted_xors(opened, cover, operands))
+    sinks, first_gate = opened.sinks(), opened.aig.source_count + 1
+    network = Network([], operands, cover.definitions, sinks, first_gate)
+
+    def with_functions(kept: set[Heap]) -> Network:
+        steps: list[Step] = [*operands, *heaps, *(function.heap(kept) for function in functions)]
+        return network._replace(order=steps).pruned()
+
+    network = with_functions(set(with_functions(set()).heaps))
+    network = network._replace(order=build_order(network.operands, network.heaps, fresh))
     choosers = find_choosers(cover)
-    for heap in found.heaps:
+    for heap in network.heaps:
         note_choices(heap, cover, choosers)
-    return found
-
-
-def _counted_xors(opened: Opened, cover: Cover, operands: dict[int, list[int]]) -> set[int]:
-    shown = {x >> 1 for literals in (*operands.values(), opened.sinks()) for x in literals}
-    return {
-        node
-        for node, literals in operands.items()
-        if node not in shown
-        and node in cover.definitions
-        and cover.definitions[node].operation == XOR
-        and len(literals) == 2
-        and not any(literal >> 1 in operands for literal in literals)
-    }
-
-
-def _needed(
-    opened: Opened, operands: dict[int, list[int]], heaps: list[Heap]
-) -> tuple[dict[int, list[int]], list[Heap]]:
-    """The nodes and the heaps that the outputs depend on."""
-    owner = {literal >> 1: heap for heap in heaps for literal in heap.outputs()}
-    needed: set[Step] = set()
-    stack = opened.sinks()
-    while stack:
-        node = stack.pop() >> 1
-        if (step := owner.get(node, node)) not in needed:
-            needed.add(step)
-            stack += step.inputs() if isinstance(step, Heap) else operands.get(step, ())
-    nodes = {node: literals for node, literals in operands.items() if node in needed}
-    return nodes, [heap for heap in heaps if heap in needed]
+    return Recognised(opened, cover, network, find_formulas(network, opened.aig))

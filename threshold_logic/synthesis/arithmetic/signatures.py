@@ -30,13 +30,21 @@ class Signatures:
         for node in nodes:
             self._register(node)
 
+    def of(self, literal: int) -> int:
+        """A literal's value on each row."""
+        if literal >> 1 >= len(self._values):
+            self._catch_up()
+        return self._values[literal >> 1] ^ _ALL if literal & 1 else self._values[literal >> 1]
+
+    def literal_like(self, value: int) -> int | None:
+        """The first literal on offer that has these values."""
+        first = self._first.get(upright(value))
+        return None if first is None else first ^ (value & 1)
+
     def likely_twin(self, operands: Sequence[int], function: Callable[..., int]) -> int | None:
         """The first literal that looks like a bitwise function of the operands, but is none."""
-        value = function(*[self._values[x >> 1] ^ _ALL * (x & 1) for x in operands])
-        twin = self._first.get(value ^ _ALL if value & 1 else value)
-        if twin is None or twin in operands or twin ^ 1 in operands:
-            return None
-        return twin ^ (value & 1)
+        twin = self.literal_like(function(*map(self.of, operands)))
+        return None if twin is None or twin in operands or twin ^ 1 in operands else twin
 
     def _catch_up(self) -> None:
         aig, values = self._aig, self._values
@@ -52,7 +60,7 @@ class Signatures:
 
     def _register(self, node: int) -> None:
         value = self._values[node]
-        self._first.setdefault(value ^ _ALL if value & 1 else value, 2 * node + (value & 1))
+        self._first.setdefault(upright(value), 2 * node + (value & 1))
 
     def _random_column(self) -> int:
         draw, column = self._random.getrandbits, 0
@@ -61,6 +69,11 @@ class Signatures:
                 rare = reduce(and_, [draw(_LEANING_ROWS) for _ in range(leaning)])
                 column = column << _LEANING_ROWS | rare ^ flip
         return column << _EVEN_ROWS + _FORCED_ROWS | draw(_EVEN_ROWS + _FORCED_ROWS)
+
+
+def upright(value: int) -> int:
+    """Of a signature and its inverse, the one that starts with 0."""
+    return value ^ _ALL if value & 1 else value
 
 
 def _forced_rows(aig: Aig) -> dict[int, int]:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from math import ceil, inf
 
 from .heaps import Heap
-from .ordering import Step
+from .network import Network
 from .summing import Plan
 
 TICKS = 6  # per level: logic that the mapper will merge counts as part of one
@@ -20,24 +20,16 @@ class Timing:
     """The paths through heaps and the nodes between them.
 
     Args:
-        order: The steps, each after those that it reads.
-        operands: For each node among them, the literals that it reads.
-        ticks: For each such node, its delay.
+        network: The steps.
+        ticks: For each node among them, its delay.
         plans: For each heap, its plans from the smallest to the fastest.
     """
 
     def __init__(
-        self,
-        order: list[Step],
-        operands: dict[int, list[int]],
-        ticks: dict[int, int],
-        plans: dict[Heap, list[Plan]],
+        self, network: Network, ticks: dict[int, int], plans: dict[Heap, list[Plan]]
     ) -> None:
-        self._order, self._ticks, self._plans = order, ticks, plans
-        self._reads = {
-            step: [x >> 1 for x in (step.inputs() if isinstance(step, Heap) else operands[step])]
-            for step in order
-        }
+        self._order, self._ticks, self._plans = network.order, ticks, plans
+        self._reads = {step: [x >> 1 for x in network.reads(step)] for step in network.order}
         self._chosen_from = {node: heap for heap in plans for node in heap.chosen}
 
     def choose(self, max_depth: float) -> Choice:
@@ -54,6 +46,10 @@ class Timing:
         choice = self._priced(_PRICES[high] if high < len(_PRICES) else inf)
         self._arrivals(choice, self._deadlines(choice, deadline))
         return choice
+
+    def depth(self, choice: Choice) -> int:
+        """The levels to expect with these plans."""
+        return ceil(self._arrivals(choice) / TICKS)
 
     def _priced(self, price: float) -> Choice:
         return {

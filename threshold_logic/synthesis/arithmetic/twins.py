@@ -11,7 +11,7 @@ from threshold_logic.verification.deadline import Deadline
 from threshold_logic.verification.solver import Solver
 
 from .aig import Aig, Opened, Recipe
-from .matching import Matches, Operands
+from .matching import Matches, Operands, upright_cut
 from .signatures import Signatures
 from .windows import holds_nearby
 
@@ -78,7 +78,7 @@ def missing_partners(opened: Opened, matches: Matches) -> dict[int, Recipe]:
 
 def _wanted_partners(matches: Matches, live: list[int]) -> Iterator[tuple[_Operation, Operands]]:
     sums, carries = (
-        {tuple([x & ~1 for x in cut]): None for node in live for cut in kind.get(node, ())}
+        {upright_cut(cut): None for node in live for cut in kind.get(node, ())}
         for kind in (matches.xors, matches.majorities)
     )
     yield from ((_PARITY, cut) for cut in carries if cut not in sums)

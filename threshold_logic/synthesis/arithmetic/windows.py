@@ -14,6 +14,7 @@ from .aig import Aig
 Window: TypeAlias = tuple[list[int], list[int]]  # its leaves, and the nodes above them
 
 _MOST_LEAVES = 16
+_MOST_INNER = 400
 _STOPS = (8, 32, 96)  # inner nodes, after which a window is tried
 
 
@@ -29,6 +30,17 @@ def holds_nearby(
             if function(*tables) == wanted:
                 return True
     return False
+
+
+def impossible_rows(aig: Aig, literals: Sequence[int]) -> list[int]:
+    """The rows of the literals' table, the first being most significant, that never occur."""
+    *_, window = [None, *_windows(aig, {x >> 1 for x in literals}, False, (*_STOPS, _MOST_INNER))]
+    if window is None:
+        return []
+    rows = [(1 << (1 << len(window[0]))) - 1]
+    for table in truth_tables(aig, window, literals):
+        rows = [part for row in rows for part in (row & ~table, row & table)]
+    return [number for number, row in enumerate(rows) if not row]
 
 
 def truth_tables(aig: Aig, window: Window, literals: Sequence[int]) -> list[int]:
@@ -50,12 +62,14 @@ def input_columns(count: int) -> list[int]:
     return [input_mask(position, count) for position in range(count)]
 
 
-def _windows(aig: Aig, roots: set[int], by_distance: bool) -> Iterator[Window]:
+def _windows(
+    aig: Aig, roots: set[int], by_distance: bool, stops: Sequence[int] = _STOPS
+) -> Iterator[Window]:
     """Ever deeper windows, grown through the latest nodes first or through the nearest."""
     seen, leaves = {0, *roots}, set(roots)
     queue = sorted((0, -node) for node in roots if aig.kinds[node])
     inner: list[int] = []
-    for stop in _STOPS:
+    for stop in stops:
         deepest = None
         while queue and len(inner) < stop and len(leaves) <= 2 * _MOST_LEAVES:
             distance, node = heappop(queue)
