@@ -59,6 +59,7 @@ class Cover(NamedTuple):
     definitions: dict[int, Definition]  # in topological order
     cells: list[Cell]
     readers: dict[int, list[Cell | None]]  # per node; None for a reader that is no cell
+    choices: dict[int, list[Operands]]  # the ways in which a node is a multiplexer
 
 
 def cover_with_cells(opened: Opened, matches: Matches) -> Cover:
@@ -73,7 +74,7 @@ def cover_with_cells(opened: Opened, matches: Matches) -> Cover:
     cells = _paired(definitions)
     readers = _readers(opened, definitions, cells)
     cells += _and_steps(definitions, cells, readers)
-    return Cover(definitions, cells, _readers(opened, definitions, cells))
+    return Cover(definitions, cells, _readers(opened, definitions, cells), matches.choices)
 
 
 def _leaves(operands: Operands) -> Operands:

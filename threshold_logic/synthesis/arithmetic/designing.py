@@ -8,6 +8,7 @@ from threshold_logic.blocks.products import MOST_SPLITS
 from threshold_logic.synthesis.limits import Limits
 
 from .cells import AND, CHOICE, MAJORITY, XOR
+from .distributing import distributed
 from .heaps import Heap
 from .multiplying import multiplied_out
 from .network import Network
@@ -42,6 +43,8 @@ def best_design(found: Recognised, limits: Limits, depth: float) -> Design:
             best = design
         elif levels:
             break
+    if (network := distributed(best.network, found.cover.choices)) is not None:
+        best = min(best, _designed(network, limits, depth), key=lambda design: design.rank)
     return best
 
 
@@ -54,7 +57,8 @@ def _designed(network: Network, limits: Limits, depth: float) -> Design:
     plans = {h: plans_for(shape_of(h), _weight(h, xors, limits), limits.max_fan_in) for h in heaps}
     timing = Timing(network, ticks, plans)
     choice = timing.choose(depth)
-    gates = network.rough_gates(network.operands) + sum(plan.gates for plan in choice.values())
+    gates = network.rough_gates(network.order)
+    gates += sum(plan.gates - len(heap.outputs()) for heap, plan in choice.items())
     gates -= len(xors) if limits.max_fan_in is None else 0
     levels = timing.depth(choice)
     rank = (0, gates * max(levels / depth, 1) ** _LATENESS) if depth else (levels, gates)

@@ -58,6 +58,7 @@ class Network(NamedTuple):
     def rough_gates(self, steps: Collection[Step]) -> float:
         """About how many gates some steps take, with a gate for each output of a heap."""
         reads = Counter(x >> 1 for s in steps if isinstance(s, int) for x in self.operands[s])
+        reads.update(x >> 1 for s in steps if isinstance(s, Heap) for x in s.inputs() * 2)
         gates = 0.0
         for step in steps:
             if isinstance(step, Heap):

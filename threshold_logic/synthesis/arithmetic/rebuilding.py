@@ -111,7 +111,8 @@ class _Writer:
         if node in self._design.counted_xors and self._limits.max_fan_in is None:
             a, b = map(self._literal, self._network.operands[node])
             return self._sums(Style()).bit([(a, 1), (b, 1), (self._draft.and_((a, b)), -2)])
-        if (original := self._as_it_was(node)) is not None:
+        is_new = self._network.definitions.get(node) is not self._found.cover.definitions.get(node)
+        if not is_new and (original := self._as_it_was(node)) is not None:
             return original
         operation, operands, inverse = self._network.definitions[node]
         literals = list(map(self._literal, operands))

@@ -24,7 +24,7 @@ _NONE: Facts = frozenset()
 def ripple_carries(opened: Opened, matches: Matches) -> Opened:
     """The same circuit on a network in which each carry found is a majority of three nodes."""
     copy, literals = copy_network(opened.aig, {})
-    peeler = _Peeler(copy, _digit_pairs(matches, literals))
+    peeler = _Peeler(copy, list(dict.fromkeys(_digit_pairs(matches, literals) + _split_pairs(copy))))
     swept = opened.moved(copy, literals)
     plain = {
         literals[node] >> 1: _moved(found[0], literals)
@@ -63,6 +63,20 @@ def _digit_pairs(matches: Matches, literals: list[int]) -> list[tuple[int, int]]
         for (a, b), _ in found
     )
     return [pair for pair, count in uses.items() if count > 1]
+
+
+def _split_pairs(aig: Aig) -> list[tuple[int, int]]:
+    """The pairs of nodes that have an AND, and whose opposite is part of a wider one."""
+    ands = list(zip(aig.left, aig.right, strict=True))
+    opposites = {(a ^ 1, b ^ 1) for a, b in ands}
+    pairs = (
+        (min(x, y), max(x, y))
+        for both in ands
+        for x, wide in (both, both[::-1])
+        if not wide & 1 and aig.kinds[wide >> 1]
+        for y in ands[wide >> 1]
+    )
+    return [(a >> 1, b >> 1) for a, b in pairs if (a, b) in opposites]
 
 
 class _Peeler:
