@@ -24,6 +24,7 @@ class Network(NamedTuple):
     definitions: dict[int, Definition]  # also of the nodes in heaps, but not of wide gates
     sinks: list[int]
     first_gate: int
+    opened_nodes: int  # in the AND network, whose unused nodes keep their numbers too
 
     @property
     def heaps(self) -> list[Heap]:
@@ -36,7 +37,11 @@ class Network(NamedTuple):
 
     def fresh_literals(self) -> Iterator[int]:
         """Literals of nodes that are not in use."""
-        used = [self.first_gate, *self.definitions, *(n for s in self.order for n in outputs_of(s))]
+        used = [
+            self.opened_nodes,
+            *self.definitions,
+            *(n for s in self.order for n in outputs_of(s)),
+        ]
         return count(2 * max(used) + 2, 2)
 
     def below(self, literals: Iterable[int], steps: Iterable[Step]) -> set[Step]:

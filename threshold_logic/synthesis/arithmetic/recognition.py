@@ -74,7 +74,7 @@ def _recognise(circuit: Circuit) -> Recognised:
         del operands[heap.outputs()[0] >> 1]
     heaps += equalities
     sinks, first_gate = opened.sinks(), opened.aig.source_count + 1
-    network = Network([], operands, cover.definitions, sinks, first_gate)
+    network = Network([], operands, cover.definitions, sinks, first_gate, len(opened.aig))
 
     def with_functions(kept: set[Heap]) -> Network:
         steps: list[Step] = [*operands, *heaps, *(function.heap(kept) for function in functions)]
