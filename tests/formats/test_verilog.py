@@ -86,6 +86,23 @@ def test_a_port_alone_is_connected_to_the_net_of_its_name():
     assert columns(read_text("v", HALF + module("h u(.b, .a, .s(y));") + ";")) == ["00111100"]
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "wire [3:0] w; assign w[0] = a; assign y = w;",
+        "wire [3:0] w; assign w[1:0] = {b, a}; assign y = |(w & 4'b0001);",
+        "wire [3:0] w; assign w[1:0] = {b, ~a}; p u(w, y);",
+        "wire t = ~a; p u(t, y);",
+        "assign y = a & 1'h f; wire [1:0] f;",
+        "wire [1:0] v = a; assign y = 1'h f & v; wire [1:0] f;",
+        "wire t = a, w[1:0]; assign y = t;",
+        r"wire [1:0] w; assign t = a; assign w[0] = t; wire [3:0] \w[0] ; assign y = w[0];",
+    ],
+)
+def test_valid_text_is_not_taken_for_a_likely_mistake(body):
+    assert columns(read_text("v", PAIR * ("p u" in body) + module(body))) == ["00001111"]
+
+
 def test_ports_and_bits_of_buses_are_extended_to_a_wider_port():
     body = "wire [1:0] v; p u(a, v[0]), w(v[0], y);"
     assert columns(read_text("v", PAIR + module(body))) == ["00001111"]

@@ -93,10 +93,10 @@ def _wires(use: Use, model: Module, logic: Logic) -> Iterator[tuple[Net, Net]]:
             continue
         del left_open[port]
         inner = model.nets(port, None, use.position)
-        _refuse_forgotten_range(parent, nodes, port, len(inner))
         if model.directions[port] == "input":
             outer = list(map(logic.net, evaluate(parent, logic, nodes, len(inner))))
         else:
+            _refuse_forgotten_range(parent, nodes, port, len(inner))
             outer = target_nets(parent, nodes)
             if port in model.signed:
                 inner += inner[-1:] * (len(outer) - len(inner))

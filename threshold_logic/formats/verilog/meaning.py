@@ -72,7 +72,8 @@ class _Evaluator:
     def value(self, index: int) -> _Value:
         op, children, width, _, _, value = self.nodes[index]
         if op == "nets":
-            self.module.unread.update(dict.fromkeys(value))
+            if width == 1:  # a vector may well have spare bits that are masked or cut off
+                self.module.unread[value[0]] = None
             return [(net, 0) for net in value]
         if op == "wires":
             return list(value)

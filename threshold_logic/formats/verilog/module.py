@@ -86,7 +86,7 @@ class Module:
 
     def _is_used(self, name: str) -> bool:
         """Whether the parser or either fast path has met the name in a statement."""
-        is_scalar = name in self.scalars or "\\" + name in self.scalars
+        is_scalar = name in (self.scalars.get(name), self.scalars.get("\\" + name))
         return name in self._used or is_scalar or name in self.netlist.cells
 
     def nets(self, name: str, part: Range | None, position: int) -> list[Net]:
@@ -158,6 +158,11 @@ class _Scalars(dict[str, Net]):
 
     def __init__(self, module: Module) -> None:
         self._module = module
+
+    def keep_first(self, count: int) -> None:
+        """Forget the later spellings: only the parser can tell whether they are nets in use."""
+        while len(self) > count:
+            self.popitem()
 
     def __missing__(self, spelling: str) -> Net:
         module = self._module

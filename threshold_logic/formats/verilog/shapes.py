@@ -43,22 +43,24 @@ class Shapes:
     def read_familiar(self, module: Module) -> None:
         """Read statements until one needs the parser, and leave the scanner before that one."""
         scanner, recipes, drive = module.scanner, self._recipes, module.netlist.drive
-        text, position, net_of = scanner.text, scanner.before, module.scalars.__getitem__
-        read_plain, self._lesson = self._plain_gates.read, None
+        text, position, scalars = scanner.text, scanner.before, module.scalars
+        net_of, read_plain, self._lesson = scalars.__getitem__, self._plain_gates.read, None
         while statement := _STATEMENT.match(text, position):
             keyword, body = statement.groups()
             if keyword in PRIMITIVES and (end := read_plain(module, position)) != position:
                 position = end
                 continue
             if keyword:
-                parts = _NAMES.split(body)
+                parts, known = _NAMES.split(body), len(scalars)
                 try:
                     nets = list(map(net_of, parts[1::2]))
                 except KeyError:
+                    scalars.keep_first(known)
                     break
                 if (recipe := recipes.get(shape := (keyword, *parts[::2]))) is None:
                     sizes = len(module.netlist.cells), module.inner_nets
                     self._lesson = shape, nets, statement.end(), *sizes
+                    scalars.keep_first(known)
                     break
                 line = scanner.line_at(statement.start(1))
                 nets.append(ZERO_NET)
