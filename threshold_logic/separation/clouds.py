@@ -25,6 +25,7 @@ _MOST_NUMBERS_WITHOUT_FLOATS = 32
 _ALLOWANCE = 2.0, 10_000  # seconds and steps; the seconds matter only with very many points
 # On a coarse grid the linear program bounds the weights well, so the search reaches further.
 _MOST_COARSE_VALUE, _MOST_BRIEF_WIDTH = 256, {False: 10, True: 24}
+_MOST_BRIEF_TOTAL = 64  # among wider points, a gate this light often has a lighter one nearby
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -42,11 +43,7 @@ def separate_points(data: Grid, clock: Clock | None) -> Answer:
     if data.labels.all() or not data.labels.any():
         return Answer(Gate([0] * width, -int(data.labels[0])), least=True)
     samples = PointSamples(data)
-    found = (
-        _one_coordinate(data)
-        or _repeated_point(samples)
-        or _weights(samples, clock or _brief_search(samples))
-    )
+    found = _one_coordinate(data) or _repeated_point(samples) or _weights(samples, clock)
     if isinstance(found, Overlap):
         return Answer(witness_later=found.witness)
     if isinstance(found, Witness):
@@ -81,25 +78,31 @@ def _repeated_point(samples: PointSamples) -> Witness | None:
     return None
 
 
-def _weights(samples: PointSamples, clock: Clock) -> Witness | Overlap | Weights:
+def _weights(samples: PointSamples, clock: Clock | None) -> Witness | Overlap | Weights:
     answer, support = None, None
     if samples.width * len(samples.labels) > _MOST_NUMBERS_WITHOUT_FLOATS:
         answer, support = guess(samples)
     if isinstance(answer, Witness | Overlap):
         return answer
-    if answer is not None and (samples.width > MAX_SEARCHED_WIDTH or clock.allows_nothing):
+    if answer is not None and not _is_worth_searching(samples, answer, clock):
         return Weights(answer, least=False)
     search = Unordered(samples)
     if support is not None:
         search.include(support)
     answer = answer or search.decide()
-    return answer if isinstance(answer, Witness) else search.minimise(answer, clock)
+    if isinstance(answer, Witness):
+        return answer
+    return search.minimise(answer, clock or Clock(*_ALLOWANCE))
 
 
-def _brief_search(samples: PointSamples) -> Clock:
-    """No search at all where a brief one would neither find smaller weights nor prove any least."""
-    is_coarse = samples.estimates.unit <= _MOST_COARSE_VALUE
-    return Clock(*_ALLOWANCE) if samples.width <= _MOST_BRIEF_WIDTH[is_coarse] else Clock(0)
+def _is_worth_searching(samples: PointSamples, weights: list[int], clock: Clock | None) -> bool:
+    """Whether there is a fair chance of finding smaller weights, or of proving these least."""
+    if samples.width > MAX_SEARCHED_WIDTH:
+        return False
+    if clock is not None:
+        return not clock.allows_nothing
+    is_narrow = samples.width <= _MOST_BRIEF_WIDTH[samples.estimates.unit <= _MOST_COARSE_VALUE]
+    return is_narrow or sum(map(abs, weights)) <= _MOST_BRIEF_TOTAL
 
 
 def _short_decimal(gap: range, scale: int) -> Fraction:

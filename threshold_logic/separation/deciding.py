@@ -44,7 +44,7 @@ def separate(
         labels: For points, 0 and 1, or -1 and 1.
         timeout: Seconds after which to stop looking for smaller weights, or `None`. The yes or
             no is always found; a gate that may not be least says so in `.least`. By default a
-            function gets 5 seconds, and points of few coordinates a brief search of fixed length.
+            function gets 5 seconds, and points a brief search of fixed length if that may help.
         inputs: The names and order of the inputs.
         output: Which output to decide, if there are several.
         dialect: How to read expression text.
