@@ -191,16 +191,44 @@ def test_the_default_search_on_points_ends_by_steps_and_not_by_the_time(monkeypa
         assert result.least == least
 
 
-def test_a_data_frame_keeps_the_type_of_each_column():
-    columns = {"u": np.array([2**60, 2**60 + 1]), "v": np.float32([0.1, 0.1]), "w": np.ones(2)}
+@pytest.mark.parametrize(("shape", "bits"), [((20, 12), False), ((40, 30), True), ((20, 60), True)])
+def test_a_light_gate_among_wide_points_is_least_by_default(shape, bits):
+    rng = np.random.default_rng(2)
+    points = rng.integers(0, 2, shape) if bits else rng.normal(size=shape)
+    sums = points[:, :3] @ [1, 1, -1]
+    result = tl.separate(points, sums > np.median(sums))
+    assert_right(result)
+    assert (size(result.gate)[0], result.least) == (3, True)
 
-    class Frame:
-        itertuples, items, dtypes = None, columns.items, [c.dtype for c in columns.values()]
 
-        def __array__(self):
-            return np.column_stack(list(columns.values()))
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+@pytest.mark.parametrize("names", ["uvw", "vv"])
+def test_a_data_frame_keeps_the_type_of_each_column(library, names):
+    arrays = {"u": np.array([2**60, 2**60 + 1]), "v": np.float32([0.1, 0.1]), "w": np.ones(2)}
+    columns = [arrays[name] for name in names]
+    frame = SimpleNamespace(__array__=lambda: np.array(columns, float).T)
+    if library == "pandas":  # a nullable type is not NumPy's, and its frame becomes Python floats
+        frame.itertuples, frame.items = None, lambda: enumerate(columns)
+        frame.dtypes = ["Float32" if name == "v" else arrays[name].dtype for name in names]
+    else:
+        frame.get_columns = lambda: columns
+    wanted = {"u": 2**60 + 1, "v": Fraction(1, 10), "w": 1}
+    assert labelled_points(frame, [0, 1]).points[1] == tuple(map(wanted.get, names))
 
-    assert labelled_points(Frame(), [0, 1]).points[1] == (2**60 + 1, Fraction(1, 10), 1)
+
+def test_an_array_of_text_is_read_as_numbers():
+    points = np.array([["1/3"], ["0.5"]], np.dtypes.StringDType())
+    assert labelled_points(points, [0, 1]).points == ((Fraction(1, 3),), (Fraction(1, 2),))
+
+
+@pytest.mark.parametrize("kind", [np.float16, np.float32, np.float64])
+def test_print_options_do_not_change_a_float(kind):
+    points = (1 + np.arange(80) * np.finfo(kind).eps).astype(kind)[:, None]
+    labels = np.arange(80) > 42
+    wanted = labelled_points(points, labels)
+    with np.printoptions(legacy="1.13"):
+        assert labelled_points(points, labels) == wanted
+        assert list(map(tl.separate(points, labels).gate, points)) == labels.tolist()
 
 
 def test_sparse_points_and_a_column_of_labels_are_taken():
@@ -274,6 +302,35 @@ def test_labels_in_another_order_than_their_frame_are_refused():
     assert tl.separate(Columns([7, 3], u=[1, 2]), Series([0, 1]))
     with pytest.raises(tl.InputError, match="same index in different orders"):
         tl.separate(Columns([1, 0], u=[1, 2]), Series([0, 1]))
+
+
+def test_an_index_of_another_type_in_the_same_order_is_taken():
+    frame = Columns(u=[1, 2])
+    frame.index.equals = lambda other: False
+    assert tl.separate(frame, Series([0, 1]))
+
+
+@pytest.mark.parametrize("name", ["detach", "toarray", "harden_mask", "get_columns"])
+def test_a_column_is_not_taken_for_a_method(name):
+    frame = Columns(**{name: [1, 2]})
+    setattr(frame, name, [1, 2])
+    assert tl.separate(frame, [0, 1]).inputs == (name,)
+
+
+def test_labels_in_a_frame_that_lists_its_columns_are_taken():
+    class Frame(list):
+        def __array__(self, dtype=None, copy=None):
+            return np.array(self[0])[:, None]
+
+    assert labelled_points([[1], [2]], Frame([[0, 1]])).labels == (0, 1)
+
+
+def test_a_result_or_a_model_given_as_a_function_gets_advice():
+    for result in tl.separate("a & b"), tl.train("a & b"):
+        with pytest.raises(tl.InputTypeError, match=r"pass its \.gate"):
+            tl.compile(result)
+    with pytest.raises(tl.InputTypeError, match="from_classifier"):
+        tl.compile(SimpleNamespace(coef_=[[1]]))
 
 
 def test_a_tensor_that_tracks_gradients_is_taken():

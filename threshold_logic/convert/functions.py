@@ -170,11 +170,19 @@ def _read(f: object, names: tuple[str, ...] | None, dialect: str) -> Function:
         f = tabulate(f, names)
     if isinstance(f, TruthTable):
         return Function(f.inputs, f.outputs, f, f.named)
-    remedy = "; load a file with read(path)" if isinstance(f, os.PathLike) else ""
     raise InputTypeError(
         "a function is expression text, an Expr, Gate, TruthTable or Circuit, a callable, or a "
-        f"dict of these, not {shown(f)}{remedy}"
+        f"dict of these, not {shown(f)}{_remedy(f)}"
     )
+
+
+def _remedy(value: object) -> str:
+    """How to get a function from something that is close to one."""
+    if isinstance(value, os.PathLike):
+        return "; load a file with read(path)"
+    if isinstance(getattr(value, "gate", None), Gate):
+        return "; pass its .gate"
+    return "; convert a fitted model with from_classifier" if hasattr(value, "coef_") else ""
 
 
 def _from_dict(outputs: Mapping[Any, Any], names: tuple[str, ...] | None, dialect: str) -> Function:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numbers
 import re
+import sys
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -30,7 +31,7 @@ def exact(value: Any, role: str = "a number") -> Number:
     if isinstance(value, numbers.Rational):
         return whole_if_possible(Fraction(int(value.numerator), int(value.denominator)))
     if isinstance(value, str | Decimal | numbers.Real):
-        return _from_text(str(value), role)
+        return _from_text(printed(value), role)
     if getattr(value, "shape", None) == () and hasattr(value, "__array__"):
         scalar = value.__array__()[()]
         if scalar.dtype.kind in "biuf":
@@ -38,6 +39,15 @@ def exact(value: Any, role: str = "a number") -> Number:
     raise InputTypeError(
         f"{role} must be an int, float, Fraction or text such as '1/3', not {shown(value)}"
     )
+
+
+def printed(value: Any) -> str:
+    """A number's text. A float gets its shortest decimal, whatever NumPy's print options are."""
+    if isinstance(value, float):
+        return float.__repr__(value)
+    if (numpy := sys.modules.get("numpy")) and isinstance(value, numpy.floating):
+        return str(numpy.format_float_scientific(value))
+    return str(value)
 
 
 def _from_text(text: str, role: str) -> Number:

@@ -58,7 +58,8 @@ def _check_same_order(source: Any, labels: Any) -> None:
     theirs: Any = getattr(labels, "index", None)
     if not (hasattr(ours, "equals") and hasattr(theirs, "equals")) or ours.equals(theirs):
         return
-    if len(ours) == len(theirs) and set(ours) == set(theirs):
+    ours, theirs = list(ours), list(theirs)  # `equals` also tells some types of index apart
+    if len(ours) == len(theirs) and set(ours) == set(theirs) and ours != theirs:
         raise InputError(
             "the points and the labels have the same index in different orders; pass "
             "labels.loc[points.index] to pair them by index, or labels.to_numpy() by position"
@@ -88,7 +89,7 @@ def _named_columns(
 
 def _plain_array(rows: Any, width: int) -> Array | None:
     """A copy of the points as one array of ints or of finite floats, if that changes no value."""
-    if isinstance(rows, np.ndarray) and rows.dtype != object:
+    if isinstance(rows, np.ndarray) and rows.dtype.kind in "biuf":
         array = np.array(rows, rows.dtype.newbyteorder("="), order="C")
     elif {list, tuple, np.ndarray}.issuperset(map(type, rows)) and _are_plain(rows, width):
         array = np.array(list(rows))
@@ -158,14 +159,16 @@ def _clear_denominators(rows: list[Sequence[int]], denominators: dict[int, Seque
 
 
 def _rows(source: Any) -> Any:
-    if hasattr(source, "harden_mask") and source.mask.any():
+    if _has_method(source, "harden_mask") and source.mask.any():
         raise InputError("some coordinates are masked; fill them in, or drop those points")
-    if hasattr(source, "detach"):
+    if _has_method(source, "detach"):
         source = source.detach().cpu()
-    if hasattr(source, "itertuples") and len(set(source.dtypes)) > 1:
-        # One array for a data frame's columns would round its long integers and narrow floats.
-        return list(zip(*(_column(column) for _, column in source.items()), strict=True))
-    if hasattr(source, "toarray") and source.ndim == 2:
+    if columns := _unlike_columns(source):
+        if len({column.dtype for column in columns}) == 1:
+            return np.column_stack(columns)
+        lists = (c.tolist() if c.dtype.char in _PYTHON_HOLDS else c for c in columns)
+        return list(zip(*lists, strict=True))
+    if _has_method(source, "toarray") and source.ndim == 2:
         _check_size(*source.shape)
         source = source.toarray()
     if hasattr(source, "__array__") and (array := source.__array__()).ndim:
@@ -177,9 +180,19 @@ def _rows(source: Any) -> Any:
     return list(source)
 
 
-def _column(source: Any) -> Any:
-    values = _rows(source)
-    return values.tolist() if values.dtype.char in _PYTHON_HOLDS else values
+def _has_method(source: Any, name: str) -> bool:
+    return callable(getattr(source, name, None))  # a data frame's columns are attributes too
+
+
+def _unlike_columns(source: Any) -> list[Array]:
+    """A data frame's columns, if its one array might round long integers or widen floats."""
+    if hasattr(source, "itertuples"):  # pandas
+        kinds = set(source.dtypes)
+        if len(kinds) > 1 or not all(isinstance(kind, np.dtype) for kind in kinds):
+            return [_rows(column) for _, column in source.items()]
+    elif _has_method(source, "get_columns"):  # Polars
+        return list(map(_rows, source.get_columns()))
+    return []
 
 
 def _is_ordered(value: object) -> bool:
@@ -203,7 +216,7 @@ def _coordinates(row: Any, index: int) -> tuple[Any, ...]:
 def _label_bits(labels: Iterable[Any], count: int, width: int) -> Array:
     if not _is_ordered(labels):
         raise InputTypeError(f"labels must be a sequence such as [0, 1], not {shown(labels)}")
-    if hasattr(labels, "itertuples"):
+    if hasattr(labels, "__array__") and not _has_method(labels, "tolist"):
         labels = np.asarray(labels)
     values = labels.tolist() if hasattr(labels, "tolist") else list(labels)
     if not _are_labels(values):

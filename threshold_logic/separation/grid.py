@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from threshold_logic.core.exact import whole_if_possible
+from threshold_logic.core.exact import printed, whole_if_possible
 
 from .simplex import Array, able_to_hold, magnitude
 from .witness import Point
@@ -145,7 +145,8 @@ class _Decimals(dict[float, int]):
         self._kind, self.places = float if kind is np.float64 else kind, places
 
     def __missing__(self, value: float) -> int:
-        whole = self[value] = int(Decimal(str(self._kind(value))).scaleb(self.places, _UNROUNDED))
+        decimal = Decimal(printed(self._kind(value)))
+        whole = self[value] = int(decimal.scaleb(self.places, _UNROUNDED))
         return whole
 
 
@@ -187,4 +188,4 @@ def _enough_places(values: Array) -> int:
     if not len(sizes):
         return 0
     longest = math.ceil((np.finfo(values.dtype).nmant + 1) * math.log10(2)) + 1
-    return longest - 1 - Decimal(str(sizes.min())).adjusted()
+    return longest - 1 - Decimal(printed(sizes.min())).adjusted()
