@@ -121,7 +121,7 @@ def test_small_jobs_load_nothing_heavy():
 def test_one_large_job_does_not_wait_for_numba_but_more_of_them_load_it():
     code = (
         "import sys, numpy as np, threshold_logic as tl; from threshold_logic import blocks\n"
-        "circuit, words = blocks.multiplier(16), np.ones((32, 1 << 16), np.uint64)\n"
+        "circuit, words = blocks.multiplier(16), np.ones((32, 1 << 13), np.uint64)\n"
         "for _ in range(2): tl.simulate_packed(circuit, words); print('numba' in sys.modules)"
     )
     output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
