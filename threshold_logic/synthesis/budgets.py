@@ -26,13 +26,15 @@ class Allowance(NamedTuple):
     spare: int
     most_terms: int  # of a flattened node
     growth: int  # of a netlist, in visits for each AND, that the least depth may cost
-    walk: int  # the steps of rewiring, in millions
+    walks: int  # of rewiring
+    walk: int  # the steps of each, in millions
+    least_gain: float  # the share of the gates that a walk must remove to earn another
 
 
 ALLOWANCES: dict[Effort, Allowance] = {
-    "low": Allowance(0, 0, 0, _LEAST_TERMS, 4, 0),
-    "medium": Allowance(4, 120, 10_000, 128, 4, 2_400),
-    "high": Allowance(40, 1_500, 200_000, 256, 64, 48_000),
+    "low": Allowance(0, 0, 0, _LEAST_TERMS, 4, 0, 0, 0.0),
+    "medium": Allowance(4, 120, 10_000, 128, 4, 8, 600, 0.002),
+    "high": Allowance(40, 1_500, 200_000, 256, 64, 40, 3_000, 0.0003),
 }
 
 
@@ -67,7 +69,7 @@ class Budget:
         return min(max(affordable, _LEAST_TERMS), self.allowance.most_terms)
 
     def walk(self, netlist: Netlist) -> int:
-        """The steps that rewiring a netlist may take."""
+        """The steps that one walk of rewiring may take."""
         size = netlist.size()
         if size < _FEWEST_WALKED:
             return 0

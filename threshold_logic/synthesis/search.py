@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 from threshold_logic.core import Circuit
 from threshold_logic.core.progress import Progress
@@ -30,20 +31,37 @@ _POLISHED_SHARE = 0.7  # of a cover's gates, about this many outlast polishing
 def search(circuit: Circuit, starts: Sequence[Netlist], goal: Goal, progress: Progress) -> Netlist:
     """The best netlist found for a circuit, given netlists that compute the same."""
     budget = Budget(goal.effort, progress)
+    least_depth = cache(
+        partial(_least_depth, circuit, starts, goal._replace(objective="depth"), budget)
+    )
     if goal.objective == "depth":
-        best = _least_depth(circuit, starts, goal, budget)
+        if _is_out_of_reach(best := least_depth(), goal):
+            return best
         trials = Trials(goal.within(best.depth()), budget)
         trials.keep(best)
         return trials.improved()
     trials = Trials(goal, budget)
     for subjects in _subject_groups(circuit, starts, goal, budget):
-        _climb([_Ladder(circuit, subject, goal, budget) for subject in subjects], trials, budget)
+        ladders = [_Ladder(circuit, subject, goal, budget) for subject in subjects]
+        for _ in _climb(ladders, trials, budget):
+            # Far from the depth, first see whether it can be met at all: that is the quicker.
+            if _is_far(trials.best.netlist, goal) and _is_out_of_reach(least_depth(), goal):
+                return least_depth()
         if trials.is_in_time():
             return trials.improved()
-    best = _least_depth(circuit, starts, goal._replace(objective="depth"), budget)
-    if not trials.keep(best).rank[0]:
-        trials.polish(best)
+    if not trials.keep(least_depth()).rank[0]:
+        trials.polish(least_depth())
     return trials.improved() if trials.is_in_time() else trials.best.netlist
+
+
+def _is_far(netlist: Netlist, goal: Goal) -> bool:
+    return goal.depth is not None and netlist.depth() > 3 * goal.depth
+
+
+def _is_out_of_reach(shallowest: Netlist, goal: Goal) -> bool:
+    """Whether the shallowest netlist misses `max_depth` by more than local search can gain."""
+    most = goal.limits.max_depth
+    return most is not None and shallowest.depth() > 1.25 * most + 1
 
 
 def _least_depth(
@@ -114,8 +132,11 @@ class _Ladder:
                 yield flatten(opened, goal.limits, depth, min(2 * terms, self._most_terms))
 
 
-def _climb(ladders: list[_Ladder], trials: Trials, budget: Budget) -> None:
-    """Take the most promising next cover, until one is in time and no other looks better."""
+def _climb(ladders: list[_Ladder], trials: Trials, budget: Budget) -> Iterator[None]:
+    """Take the most promising next cover, until one is in time and no other looks better.
+
+    It yields after each.
+    """
     while ladders and not budget.is_overrun():
         ladder = min(ladders, key=lambda ladder: ladder.promise)
         if trials.is_in_time():
@@ -131,3 +152,4 @@ def _climb(ladders: list[_Ladder], trials: Trials, budget: Budget) -> None:
         ladder.promise = max(
             1.03 * ladder.promise, min(0.97 * gates, 0.8 * cover.size() if late else gates)
         )
+        yield

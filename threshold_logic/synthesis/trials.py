@@ -17,7 +17,6 @@ from .subjects import fast_cover, prepared
 TRIAL_PASSES = 3  # what a short trial costs
 _DISTURBED = 0.2  # the share of the gates that one round takes apart
 _PATIENCE = 6  # rounds without a gain
-_WALKS = 4
 
 
 class Trial(NamedTuple):
@@ -80,14 +79,17 @@ class Trials:
         return self.best.netlist
 
     def _rewire(self) -> None:
-        """Walk on from the latest result, each time with other regions and sample rows."""
-        goal, budget = self._goal, self._budget
-        steps = budget.walk(self._latest) // _WALKS
-        sizes = [self._latest.size()]
-        for seed in range(_WALKS if steps else 0):
-            netlist = rewire(self._latest, goal.limits, goal.depth, steps, seed, self._spend_steps)
-            sizes.append(self.keep(netlist).netlist.size())
-            if len(sizes) > 2 and sizes[-3] == sizes[-1]:
+        """Walk on while it pays, each time with other regions and sample rows."""
+        goal, allowance = self._goal, self._budget.allowance
+        depth = 2 * self.best.netlist.depth() if goal.depth is None else goal.depth
+        steps, sizes = self._budget.walk(self._latest), [self._latest.size()]
+        for seed in range(allowance.walks if steps else 0):
+            netlist = rewire(self._latest, goal.limits, depth, steps, seed, self._spend_steps)
+            self.keep(netlist)
+            sizes.append(size := netlist.size())
+            # Half a gate is granted, so that a small circuit gets several walks to find one.
+            rates = ((was - size + 0.5) / age for age, was in enumerate(sizes[-2::-1], 1))
+            if min(rates) < allowance.least_gain * size:
                 break
 
     def _spend_steps(self, steps: int) -> None:
