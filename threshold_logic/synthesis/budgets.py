@@ -13,7 +13,7 @@ _WIRES_PER_VISIT = 12
 _TERMS_PER_VISIT = 16
 _LEAST_TERMS = 12
 _OVERRUN_PASSES = 12
-STEPS_PER_VISIT = 300_000  # of rewiring
+_STEPS_PER_VISIT = 300_000  # of rewiring
 _FEWEST_WALKED = 10  # gates
 _FULL_WALK = 40  # gates; fewer have far fewer forms to visit
 
@@ -26,15 +26,16 @@ class Allowance(NamedTuple):
     spare: int
     most_terms: int  # of a flattened node
     growth: int  # of a netlist, in visits for each AND, that the least depth may cost
-    walks: int  # of rewiring
+    restructurings: int  # walks of rewiring among ANDs, before mapping
+    walks: int  # of rewiring after it
     walk: int  # the steps of each, in millions
     least_gain: float  # the share of the gates that a walk must remove to earn another
 
 
 ALLOWANCES: dict[Effort, Allowance] = {
-    "low": Allowance(0, 0, 0, _LEAST_TERMS, 4, 0, 0, 0.0),
-    "medium": Allowance(4, 120, 10_000, 128, 4, 8, 600, 0.002),
-    "high": Allowance(40, 1_500, 200_000, 256, 64, 40, 3_000, 0.0003),
+    "low": Allowance(0, 0, 0, _LEAST_TERMS, 4, 0, 0, 0, 0.0),
+    "medium": Allowance(4, 60, 10_000, 128, 4, 1, 8, 600, 0.003),
+    "high": Allowance(40, 1_500, 200_000, 256, 64, 4, 40, 2_400, 0.0003),
 }
 
 
@@ -58,6 +59,10 @@ class Budget:
         share = min(2 * amount / (self._total + 4 * self._size), 0.5) if self._size else 0.05
         self._progress.advance(share * self._to_show)
         self._to_show *= 1 - share
+
+    def spend_steps(self, steps: int) -> None:
+        """Count work of rewiring."""
+        self.spend(steps // _STEPS_PER_VISIT)
 
     def is_overrun(self) -> bool:
         """Whether meeting the depth by small steps has been tried for long enough."""

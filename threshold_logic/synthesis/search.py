@@ -20,6 +20,7 @@ from .subjects import (
     fast_cover,
     late_part_opened,
     rebalanced,
+    rewired_subjects,
 )
 from .trials import TRIAL_PASSES, Trials
 
@@ -42,7 +43,7 @@ def search(circuit: Circuit, starts: Sequence[Netlist], goal: Goal, progress: Pr
         return trials.improved()
     trials = Trials(goal, budget)
     for subjects in _subject_groups(circuit, starts, goal, budget):
-        ladders = [_Ladder(circuit, subject, goal, budget) for subject in subjects]
+        ladders = [_Ladder(subject, goal, budget) for subject in subjects]
         for _ in _climb(ladders, trials, budget):
             # Far from the depth, first see whether it can be met at all: that is the quicker.
             if _is_far(trials.best.netlist, goal) and _is_out_of_reach(least_depth(), goal):
@@ -93,25 +94,29 @@ def _subject_groups(
     if arithmetic and 3 * size > budget.allowance.spare and arithmetic.network.size() < 0.7 * size:
         yield opened(first)
         first = []
+    if goal.objective == "gates":
+        first += rewired_subjects(circuit, starts[0], goal, budget)
     yield opened([*first, *boolean_subjects(starts, goal)])
 
 
 class _Ladder:
     """Ever shallower, and mostly larger, covers of one structure."""
 
-    def __init__(self, circuit: Circuit, subject: Subject, goal: Goal, budget: Budget) -> None:
+    def __init__(self, subject: Subject, goal: Goal, budget: Budget) -> None:
         self._most_terms = budget.most_terms(subject.network)
         self.promise = _POLISHED_SHARE * subject.cover.size()  # the gates to hope for next
         self.latest = subject.cover
-        self.rungs = self._rungs(circuit, subject, goal)
+        self.rungs = self._rungs(subject, goal)
 
-    def _rungs(self, circuit: Circuit, subject: Subject, goal: Goal) -> Iterator[Netlist]:
+    def _rungs(self, subject: Subject, goal: Goal) -> Iterator[Netlist]:
         yield subject.cover
         network, limits, depth = subject.network, goal.limits, goal.depth
         if depth is None or subject.cover.depth() <= depth:
             return
-        for share in _TIGHTER if subject.is_arithmetic else ():
-            if (late := self.latest.depth() - depth) > 0:
+        for share in _TIGHTER:
+            if (circuit := subject.arithmetic_of) is not None and (
+                late := self.latest.depth() - depth
+            ) > 0:
                 tighter = goal.within(int(share * max(depth - late, 0)))
                 if (other := arithmetic_subject(circuit, tighter)) and other.network != network:
                     network = other.network
@@ -141,7 +146,7 @@ def _climb(ladders: list[_Ladder], trials: Trials, budget: Budget) -> Iterator[N
         ladder = min(ladders, key=lambda ladder: ladder.promise)
         if trials.is_in_time():
             hopeless = ladder.promise > trials.best.netlist.size()
-            if hopeless or budget.passes_left(ladder.latest, 0.5) < TRIAL_PASSES:
+            if hopeless or budget.passes_left(ladder.latest, 0.75) < TRIAL_PASSES:
                 return
         if (cover := next(ladder.rungs, None)) is None:
             ladders.remove(ladder)

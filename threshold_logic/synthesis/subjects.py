@@ -8,7 +8,8 @@ from typing import NamedTuple
 from threshold_logic.core import Circuit
 
 from .arithmetic import rebuild_arithmetic
-from .conversion import to_netlist
+from .budgets import Budget
+from .conversion import to_circuit, to_netlist
 from .diagrams import MOST_SOURCES, from_diagram
 from .goals import Goal
 from .kernels.matching import AS_ANDS, AS_SUMS
@@ -16,10 +17,12 @@ from .limits import Limits
 from .mapping import Style, map_cuts
 from .netlist import Netlist
 from .restructuring import balance, decompose, split
+from .rewiring import rewire
 
 _MOST_DIAGRAM_STEPS = 60_000
 _MOST_DIAGRAM_GATES = 8_000
 _AS_SUMS = Style(AS_SUMS, parity_area=0.0, most_cubes=12)
+_AS_TWO_INPUTS = Limits(2, 1)
 _AS_ANDS = Style(AS_ANDS, recoveries=1)
 
 
@@ -28,7 +31,7 @@ class Subject(NamedTuple):
 
     network: Netlist
     cover: Netlist
-    is_arithmetic: bool = False
+    arithmetic_of: Circuit | None = None  # the circuit whose arithmetic it has rebuilt
 
 
 def boolean_subjects(starts: Sequence[Netlist], goal: Goal) -> Iterator[Subject]:
@@ -52,7 +55,25 @@ def arithmetic_subject(circuit: Circuit, goal: Goal) -> Subject | None:
     if rebuilt is circuit:
         return None
     network = prepared(to_netlist(rebuilt), goal.limits, keep_weighted=True)
-    return Subject(network, map_cuts(network, goal.limits, None, Style()), is_arithmetic=True)
+    return Subject(network, map_cuts(network, goal.limits, None, Style()), circuit)
+
+
+def rewired_subjects(
+    circuit: Circuit, start: Netlist, goal: Goal, budget: Budget
+) -> Iterator[Subject]:
+    """Structures from a walk among networks of ANDs, which sheds redundancy that gates hide."""
+    limits, allowance = goal.limits, budget.allowance
+    if start.size() > allowance.spare // 3:
+        return
+    network = prepared(start, limits)
+    steps = budget.walk(network)
+    for seed in range(allowance.restructurings if steps else 0):
+        depth = network.depth() + 1
+        walked = rewire(network, _AS_TWO_INPUTS, depth, steps, seed, budget.spend_steps)
+        network = prepared(walked, limits)
+        yield Subject(network, map_cuts(network, limits, None, Style()))
+        if arithmetic := arithmetic_subject(to_circuit(network, circuit, limits), goal):
+            yield arithmetic
 
 
 def prepared(netlist: Netlist, limits: Limits, *, keep_weighted: bool = False) -> Netlist:

@@ -6,7 +6,9 @@ import random
 import sys
 from typing import NamedTuple
 
-from .budgets import STEPS_PER_VISIT, Budget, visits
+from threshold_logic.core.collector import collector_paused
+
+from .budgets import Budget, visits
 from .goals import Goal
 from .netlist import Netlist
 from .polishing import NARROW, SHAKES, WIDE, Polisher, hurried
@@ -48,6 +50,7 @@ class Trials:
             self.best = trial
         return trial
 
+    @collector_paused()
     def polish(self, cover: Netlist, shakes: int = 0) -> Trial:
         """Work towards the depth while the gates are still narrow, then remove gates."""
         self._count += 1
@@ -80,20 +83,17 @@ class Trials:
 
     def _rewire(self) -> None:
         """Walk on while it pays, each time with other regions and sample rows."""
-        goal, allowance = self._goal, self._budget.allowance
+        goal, budget, allowance = self._goal, self._budget, self._budget.allowance
         depth = 2 * self.best.netlist.depth() if goal.depth is None else goal.depth
-        steps, sizes = self._budget.walk(self._latest), [self._latest.size()]
+        steps, sizes = budget.walk(self._latest), [self._latest.size()]
         for seed in range(allowance.walks if steps else 0):
-            netlist = rewire(self._latest, goal.limits, depth, steps, seed, self._spend_steps)
+            netlist = rewire(self._latest, goal.limits, depth, steps, seed, budget.spend_steps)
             self.keep(netlist)
             sizes.append(size := netlist.size())
-            # Half a gate is granted, so that a small circuit gets several walks to find one.
-            rates = ((was - size + 0.5) / age for age, was in enumerate(sizes[-2::-1], 1))
+            # One gate is granted, so that a small circuit gets several walks to find one.
+            rates = ((was - size + 1) / age for age, was in enumerate(sizes[-2::-1], 1))
             if min(rates) < allowance.least_gain * size:
                 break
-
-    def _spend_steps(self, steps: int) -> None:
-        self._budget.spend(steps // STEPS_PER_VISIT)
 
     def _shrink_narrow(self, polisher: Polisher, size: int, shakes: int) -> None:
         if not shakes:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from threshold_logic.core.collector import collector_paused
+
 from ..editing import Editor
 from ..kernels.compiling import Record
 from ..kernels.simplex import SIMPLEX
@@ -23,6 +25,7 @@ _LEAST_GATES = 100
 _SLICE = 50_000_000  # of work between two chances for Ctrl-C
 
 
+@collector_paused()
 def rewire(
     netlist: Netlist,
     limits: Limits,
