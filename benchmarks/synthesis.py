@@ -19,6 +19,7 @@ import numpy as np
 from harness import abc, argument_parser, circuit_path, print_header, print_row, processor
 
 import threshold_logic as tl
+from threshold_logic.synthesis import passes
 
 PARTS = ("gates", "depth", "hardware", "hyp")
 BEST_RATIO = 0.25  # no one circuit counts as better than this
@@ -151,6 +152,7 @@ def main():
     }
     print(processor())
     tl.optimize("p = a & b ^ c & d | e; q = p ^ a & e")  # compile the kernels before timing
+    passes.rewire(tl.XOR)
 
     results, abc_seconds = {}, {}
     for name in names if "gates" in arguments.parts else ():

@@ -16,6 +16,7 @@ import threshold_logic as tl
 from threshold_logic import strategies, testing
 from threshold_logic.cli.app import build_app
 from threshold_logic.core.draft import Draft
+from threshold_logic.synthesis.trials import Trials
 
 FULL_ADDER = "sum = a ^ b ^ c; carry = a & b | c & (a ^ b)"
 MIXED = "p = ite(a, b ^ c, d & e) | f & g; q = (a | f) ^ (g & h) ^ d; r = p & ~q | b & h"
@@ -200,3 +201,12 @@ def test_the_command_writes_a_file(tmp_path):
     assert report["stats"]["max_fan_in"] <= 3
     assert report["stats"]["logic_gates"] < report["before"]["logic_gates"]
     testing.assert_equivalent(tl.read(target), FULL_ADDER, match="position")
+
+
+def test_a_depth_far_out_of_reach_is_refused_after_one_cover(monkeypatch):
+    polish, covers = Trials.polish, []
+    monkeypatch.setattr(Trials, "polish", lambda *given: covers.append(given) or polish(*given))
+    parity = " ^ ".join(f"x{i}" for i in range(40))
+    with pytest.raises(tl.ConstraintError, match="max_depth=1 was not met"):
+        tl.optimize(parity, max_fan_in=3, max_depth=1)
+    assert len(covers) == 1

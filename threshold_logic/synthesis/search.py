@@ -26,6 +26,7 @@ from .trials import TRIAL_PASSES, Trials
 
 _TERMS = (4, 12, 32, 128)  # of a flattened node, in each round of balancing
 _TIGHTER = (0.9, 0.65, 0.4)  # shares of the depth, for arithmetic that came out too deep
+_MOSTLY_REBUILT = 0.3  # of a circuit's size; with so little left, its ANDs hardly matter
 _POLISHED_SHARE = 0.7  # of a cover's gates, about this many outlast polishing
 
 
@@ -94,7 +95,8 @@ def _subject_groups(
     if arithmetic and 3 * size > budget.allowance.spare and arithmetic.network.size() < 0.7 * size:
         yield opened(first)
         first = []
-    if goal.objective == "gates":
+    is_rebuilt = arithmetic is not None and arithmetic.network.size() < _MOSTLY_REBUILT * size
+    if goal.objective == "gates" and not is_rebuilt:
         first += rewired_subjects(circuit, starts[0], goal, budget)
     yield opened([*first, *boolean_subjects(starts, goal)])
 
@@ -113,10 +115,9 @@ class _Ladder:
         network, limits, depth = subject.network, goal.limits, goal.depth
         if depth is None or subject.cover.depth() <= depth:
             return
+        circuit = subject.arithmetic_of
         for share in _TIGHTER:
-            if (circuit := subject.arithmetic_of) is not None and (
-                late := self.latest.depth() - depth
-            ) > 0:
+            if circuit is not None and (late := self.latest.depth() - depth) > 0:
                 tighter = goal.within(int(share * max(depth - late, 0)))
                 if (other := arithmetic_subject(circuit, tighter)) and other.network != network:
                     network = other.network

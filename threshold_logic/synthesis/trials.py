@@ -18,7 +18,7 @@ from .subjects import fast_cover, prepared
 
 TRIAL_PASSES = 3  # what a short trial costs
 _DISTURBED = 0.2  # the share of the gates that one round takes apart
-_PATIENCE = 6  # rounds without a gain
+_PATIENCE = 4  # rounds without a gain
 
 
 class Trial(NamedTuple):
@@ -92,7 +92,8 @@ class Trials:
             sizes.append(size := netlist.size())
             # One gate is granted, so that a small circuit gets several walks to find one.
             rates = ((was - size + 1) / age for age, was in enumerate(sizes[-2::-1], 1))
-            if min(rates) < allowance.least_gain * size:
+            is_stuck = sizes.count(size) > allowance.walks // 2
+            if is_stuck or min(rates) < allowance.least_gain * size:
                 break
 
     def _shrink_narrow(self, polisher: Polisher, size: int, shakes: int) -> None:

@@ -24,7 +24,9 @@ _NONE: Facts = frozenset()
 def ripple_carries(opened: Opened, matches: Matches) -> Opened:
     """The same circuit on a network in which each carry found is a majority of three nodes."""
     copy, literals = copy_network(opened.aig, {})
-    peeler = _Peeler(copy, list(dict.fromkeys(_digit_pairs(matches, literals) + _split_pairs(copy))))
+    peeler = _Peeler(
+        copy, list(dict.fromkeys(_digit_pairs(matches, literals) + _split_pairs(copy)))
+    )
     swept = opened.moved(copy, literals)
     plain = {
         literals[node] >> 1: _moved(found[0], literals)
