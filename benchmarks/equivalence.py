@@ -23,6 +23,7 @@ from harness import (
 import threshold_logic as tl
 
 LIMIT = 60
+UNLIKE_ABC_SECONDS = 5
 CONTROL = ["mem_ctrl", "arbiter", "s38417"]
 
 
@@ -155,16 +156,62 @@ def adders(bits=32):
     print_row(f"{bits}-bit ripple-carry against Kogge-Stone", ours, status, theirs, theirs / ours)
 
 
+def synthesised(folder, name, ports, body):
+    """What yosys makes of a Verilog module."""
+    source, result = Path(folder, f"{name}.v"), Path(folder, f"{name}.aig")
+    source.write_text(f"module {name}({ports}); {body} endmodule")
+    script = f"read_verilog {source}; synth; aigmap; write_aiger -symbols {result}"
+    subprocess.run(["yosys", "-q", "-p", script], check=True)
+    return tl.read(result)
+
+
+def unlike_pairs(options, folder):
+    """Arithmetic of different designs, which shares no signal between its first and last gates."""
+
+    def product(bits):
+        ports = f"input [{bits - 1}:0] a, input [{bits - 1}:0] b, output [{2 * bits - 1}:0] p"
+        return synthesised(folder, "product", ports, "assign p = a * b;")
+
+    def count(bits, output, result):
+        total = " + ".join(f"x[{i}]" for i in range(bits))
+        body = f"wire [{bits.bit_length() - 1}:0] total = {total}; assign y = {result};"
+        return synthesised(folder, "count", f"input [{bits - 1}:0] x, output {output}", body)
+
+    multiplier = tl.blocks.multiplier
+    yield "multiplier(20), yosys", multiplier(20), product(20)
+    yield "multiplier(32, depth), yosys", multiplier(32, objective="depth"), product(32)
+    yield "multiplier(24), its optimize", multiplier(24), tl.optimize(multiplier(24, max_weight=3))
+    yield "popcount(200), yosys", tl.blocks.popcount(200), count(200, "[7:0] y", "total")
+    yield "majority(301), yosys", tl.blocks.majority(301), count(301, "y", "total > 150")
+    for name in "c6288", "max":
+        circuit = tl.read(circuit_path(options.data, name))
+        yield f"{name}, its optimize", circuit, tl.optimize(circuit)
+
+
+def unlike_arithmetic(options):
+    print_header("unlike arithmetic", "ours (s)", "status", "&cec (s)")
+    limit = min(options.abc_seconds, UNLIKE_ABC_SECONDS)
+    with tempfile.TemporaryDirectory() as folder:
+        paths = Path(folder, "first.aig"), Path(folder, "second.aig")
+        for name, first, second in unlike_pairs(options, folder):
+            seconds, result = check_once(first, second)
+            tl.write(first, paths[0])
+            tl.write(second, paths[1])
+            theirs = abc_check(*paths, limit) or f"unproved in {limit:g}"
+            print_row(name, seconds, result.status, theirs)
+
+
 def warm_up():
     """Load the compiled code of each stage."""
     for bits in 10, 11:
         check_once(tl.blocks.multiplier(bits), tl.blocks.multiplier(bits, max_weight=3))
+    check_once(tl.blocks.multiplier(20), tl.blocks.multiplier(20, max_weight=3))
 
 
 def main():
     parser = argument_parser(__doc__)
     parser.add_argument(
-        "names", nargs="*", help="epfl, control, threshold, neural, adders, or circuits"
+        "names", nargs="*", help="epfl, control, threshold, neural, adders, unlike, or circuits"
     )
     parser.add_argument("--abc-seconds", type=float, default=LIMIT, help="ABC's time for a pair")
     options = parser.parse_args()
@@ -185,6 +232,8 @@ def main():
         quantised_networks(networks)
     if chosen("adders", [Path("adders")]):
         adders()
+    if chosen("unlike", [Path("unlike")]):
+        unlike_arithmetic(options)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ def only(method, blind=True):
         patch.setattr(portfolio, "_FIRST_STEPS", 0)
         patch.setattr(portfolio, "_LATER_STEPS", (1 << 14, 1 << 20))
         patch.setattr(portfolio, "_can_afford_every_row", lambda *_: method == "every row")
-        for other in {*METHODS, "_algebra"} - {method}:
+        for other in {*METHODS, "_gates_alone", "_algebra"} - {method}:
             patch.setattr(portfolio, other, lambda *_: iter(()))
         if method != "_sweeps":
             patch.setattr(portfolio, "sweep_light_edits", lambda *_: None)

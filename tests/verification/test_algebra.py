@@ -19,9 +19,9 @@ from threshold_logic.verification.miter import Side
 from threshold_logic.verification.sweeping import classes
 
 
-def adder_miter(f, g):
+def adder_miter(f, g, most_nodes=10**6):
     sides = (Side(c, range(len(c.inputs)), range(len(c.outputs)), {}, {}) for c in (f, g))
-    return trees.adder_miter(*sides, len(f.inputs), Deadline())
+    return trees.adder_miter(*sides, len(f.inputs), most_nodes, Deadline())
 
 
 def tables(network):
@@ -36,7 +36,7 @@ def algebra_alone(f, g):
     merge = engine.Knowledge.merge
     with only("algebra"), pytest.MonkeyPatch.context() as patch:
         patch.setattr(engine.Algebra, "_sweep", lambda *_: iter(()))
-        patch.setattr(engine, "_EFFORTS", [(0, 2)])
+        patch.setattr(engine, "_EFFORTS", [(0, 2, 10**6)])
         patch.setattr(engine.Knowledge, "merge", lambda k, *p: merge(k, *p) or merges.append(p))
         try:
             algebra = engine.Algebra(miter, Deadline())
@@ -146,6 +146,7 @@ def test_adder_trees_compute_their_gates(data):
         expected = trees.lower_gate(network, gate, literals)
         truth = tables(network)
         assert truth[output] == truth[expected]
+        assert not any(truth[literal] for literal in lowering.zeros)
         literals.append(output ^ data.draw(st.booleans()))
         weights.append(data.draw(st.sampled_from([-16, -8, 8])))
 
@@ -178,7 +179,7 @@ def test_unlike_arithmetic_past_the_reach_of_every_other_method(make_pair):
 
 
 def test_a_fault_on_one_row_of_a_large_multiplier_is_no_proof(monkeypatch):
-    monkeypatch.setattr(engine, "_EFFORTS", [(50, 1)])
+    monkeypatch.setattr(engine, "_EFFORTS", [(50, 1, 10**5)])
     monkeypatch.setattr(ladder, "_FIRST_TERMS", 100)
     faulty = with_one_row_flipped(random_multiplier(14, 0), seed=5)
     try:
@@ -191,6 +192,5 @@ def test_a_fault_on_one_row_of_a_large_multiplier_is_no_proof(monkeypatch):
         assert not algebra.classes.settled
 
 
-def test_a_miter_too_large_for_adder_trees_is_left_to_the_rest(monkeypatch):
-    monkeypatch.setattr(trees, "_MOST_NODES", 100)
-    assert adder_miter(blocks.popcount(40), random_counter(40, 0)) is None
+def test_a_miter_too_large_for_adder_trees_is_left_to_the_rest():
+    assert adder_miter(blocks.popcount(40), random_counter(40, 0), most_nodes=100) is None

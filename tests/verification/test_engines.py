@@ -156,3 +156,14 @@ def test_the_counterexample_is_the_same_before_and_after_numba_loads(fixed, monk
         results.append(tl.check_equivalence(adder, faulty))
     assert results[0] == results[1]
     assert results[0].status == "different"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_sweeping_only_the_outputs_of_wide_gates(seed):
+    wide, narrow = blocks.adder(8, objective="gates"), blocks.adder(8, max_weight=3)
+    faulty = with_one_row_flipped(narrow, seed)
+    with only("_gates_alone"):
+        assert tl.check_equivalence(narrow, wide)
+        assert bool(tl.check_equivalence(faulty, wide)) == (
+            tl.truth_table(faulty) == tl.truth_table(wide)
+        )

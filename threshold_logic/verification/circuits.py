@@ -24,6 +24,7 @@ from .sums import shared_sums
 _MOST_TRIED_ROWS = 32
 # In terms. Cuts see through shorter sums, and often do better on the gates as they are.
 _LONG_SUM, _SHORT_SUM = 24, 8
+_FEW_ADDER_NODES, _MOST_ADDER_NODES = 30_000, 600_000
 _MANY_WIRES = 500  # of wide gates
 _FEW_DIAGRAM_NODES, _MOST_DIAGRAM_NODES = 150_000, 1_500_000  # over all the wide gates
 
@@ -51,8 +52,16 @@ def circuit_difference(
         if any(side.stand_ins for side in sides):
             miter = join(LogicNetwork(count), *sides)[0]
     unfolded = _unfolded_forms(sides, count, len(miter.network))
-    in_adders = partial(adder_miter, *sides, count, deadline)
-    return find_row(miter, deadline, OtherForms(unfolded, in_adders))
+    by_gates = partial(_by_gates, sides, count) if any(wide) else None
+    # Where adder trees are far larger than the usual lowering, the gates are no sums.
+    most_nodes = min(_FEW_ADDER_NODES + 3 * len(miter.network), _MOST_ADDER_NODES)
+    in_adders = partial(adder_miter, *sides, count, most_nodes, deadline)
+    return find_row(miter, deadline, OtherForms(unfolded, by_gates, in_adders))
+
+
+def _by_gates(sides: tuple[Side, Side], inputs: int) -> tuple[Miter, set[int]]:
+    miter, *lowered = join(LogicNetwork(inputs), *sides)
+    return miter, {literal >> 1 for side in lowered for literal in side.node_literals}
 
 
 def _with_sums(sides: tuple[Side, Side], least_terms: int) -> tuple[Side, Side]:

@@ -20,6 +20,7 @@ class Miter(NamedTuple):
     network: LogicNetwork
     pairs: list[tuple[int, int]]
     second: int = 0  # the first node that only the second circuit has
+    zeros: Sequence[int] = ()  # literals that are known to be 0 on every row
 
     def target(self) -> int:
         """Add to the network a literal that is true on those rows."""
@@ -30,6 +31,7 @@ class OtherForms(NamedTuple):
     """The same question with the gates lowered in other ways. Each is made when it is needed."""
 
     unfolded: Iterable[Miter | None]
+    by_gates: Callable[[], tuple[Miter, set[int]]] | None  # with the nodes of the gates' outputs
     in_adders: Callable[[], Miter | None]
 
 

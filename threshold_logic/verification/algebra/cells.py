@@ -38,25 +38,27 @@ def complete_cells(network: LogicNetwork, cone: Iterable[int], deadline: Deadlin
     _add_hidden_parities(network, (node for node in cone if node not in evident), deadline)
     cuts = SmallCuts(network)
     cells = list(_from_parities(network, cuts, deadline))
-    whole = {frozenset(bit >> 1 for bit in cell.bits) for cell in cells}
+    parities = {tuple(cell.bits): cell.digit for cell in cells if cell.carry is None}
     for flips in range(4):
         table = _majority(_A ^ ALL_ROWS * (flips & 1), _B ^ ALL_ROWS * (flips >> 1), _C)
         for carry, leaves in cuts.matches(table, 3):
             deadline.check()
-            if frozenset(leaf >> 1 for leaf in leaves) not in whole:
-                a, b, c = bits = _flipped(leaves, flips)
-                cells.append(Cell(bits, network.xor(network.xor(c, b), a), carry))
+            a, b, c = leaves
+            parity = parities.get((a, b, c)) or network.xor(network.xor(c, b), a)
+            cells.append(Cell(_flipped(leaves, flips), parity ^ flips.bit_count() & 1, carry))
     return cells
 
 
 def _from_parities(network: LogicNetwork, cuts: SmallCuts, deadline: Deadline) -> Iterator[Cell]:
     """A parity's carry can be any of four functions, since its bits may be inverted."""
-    values = _sampled_values(network)
+    values = sampled_values(network)
     seen = set(map(_upright, values))
     for table, width in (_A ^ _B, 2), (_A ^ _B ^ _C, 3):
         for digit, leaves in cuts.matches(table, width):
             deadline.check()
             yield Cell(leaves, digit, None)
+            if width == 3 and not all(_upright(values[leaf >> 1]) for leaf in leaves):
+                continue  # the samples say nothing about so rare a bit
             for flips in range(4):
                 bits = _flipped(leaves, flips)
                 samples = (values[bit >> 1] ^ _ONES * (bit & 1) for bit in (*bits, FALSE)[:3])
@@ -69,7 +71,7 @@ def _add_hidden_parities(network: LogicNetwork, nodes: Iterable[int], deadline: 
 
     Optimisers fold XORs into their neighbours, after which no small cut shows them.
     """
-    values = list(map(_upright, _sampled_values(network)))
+    values = list(map(_upright, sampled_values(network)))
     plain: dict[int, int] = {}  # by node, its new XOR
     for node in nodes:
         deadline.check()
@@ -92,7 +94,8 @@ def _seeming_operands(network: LogicNetwork, node: int, values: Sequence[int]) -
     return ()
 
 
-def _sampled_values(network: LogicNetwork) -> list[int]:
+def sampled_values(network: LogicNetwork) -> list[int]:
+    """For each node, an integer with a bit per random row."""
     simulator = NetworkSimulator(network, range(0, 2 * len(network), 2))
     return simulator.run_ints(sample_columns(network.source_count), SAMPLE_ROWS)
 

@@ -10,14 +10,15 @@ from ..miter import Miter
 from ..solver import Assignment
 from ..sweeping.classes import Classes
 from ..sweeping.sweeper import Effort, Sweeper
-from .cells import complete_cells
+from .cells import complete_cells, sampled_values
 from .claims import guessed_claims, swept_claims
 from .knowledge import Knowledge
 from .ladder import Ladder
 from .rewriting import Rewriter
 
-# The solver's conflicts and the ladder's patience, raised whenever a round proves nothing.
-_EFFORTS = (300, 2), (2000, 3)
+# The solver's conflicts, the ladder's tries of each claim, and the work that it may do in vain.
+# They are raised whenever a round proves nothing.
+_EFFORTS = (300, 2, 500_000), (3000, 2, 2_000_000), (10_000, 3, 10_000_000)
 _CUTS = Effort(tries=6, leaves=12, inner_nodes=60, conflicts=0)
 _PER_NODE, _PER_CELL = 6, 4  # for `Deadline.spend`
 
@@ -35,14 +36,16 @@ class Algebra:
         self._cone, self._cells = set(cone), complete_cells(miter.network, cone, deadline)
         deadline.spend(_PER_NODE * len(miter.network))
         self.classes = Classes(miter, deadline, keep_all=True)
+        for literal in miter.zeros:
+            self.classes.nodes["alias"][literal >> 1] = literal & 1
 
     def run(self) -> Iterator[None]:
         """Prove what can be proved, yielding now and then."""
-        for conflicts, patience in _EFFORTS:
+        for conflicts, patience, most_idle in _EFFORTS:
             is_news = True
             while is_news and not self.classes.settled:
                 yield from self._sweep(conflicts)
-                is_news = yield from self._climb(patience)
+                is_news = yield from self._climb(patience, most_idle)
         if not self.classes.settled:
             self.classes.compact()
 
@@ -58,24 +61,26 @@ class Algebra:
         for start in 0, self._first_new:
             yield from Sweeper(self.classes, effort, self._deadline, wanted).sweep(start)
 
-    def _climb(self, patience: int) -> Generator[None, None, bool]:
+    def _climb(self, patience: int, most_idle: int) -> Generator[None, None, bool]:
         """Put the claims to a ladder, and say whether that proved anything new."""
         known = self._knowledge()
-        rewriter = Rewriter(known, self._deadline)
+        rewriter = Rewriter(known, sampled_values(self._miter.network), self._deadline)
         ladder, is_news = Ladder(rewriter, patience), False
         guessed = guessed_claims(self.classes.nodes, known, rewriter)
         for claim in itertools.chain(swept_claims(known, rewriter, self._cone), guessed):
             ladder.add(claim)
             yield
-        attempts = ladder.climb()
-        while any(known.open_pairs()) and (attempt := next(attempts, None)):
-            claim, odd = attempt
+        last_news = rewriter.spent
+        for claim, odd in ladder.climb():
             if not odd:
                 known.merge(*claim.pair)
-                is_news |= claim.is_news
+                if claim.is_news:
+                    is_news, last_news = True, rewriter.spent
             elif (ones := rewriter.ones_for_odd_value(odd)) is not None:
                 self._simulate(ones)
                 ladder.drop(claim)
+            if not any(known.open_pairs()) or rewriter.spent > last_news + most_idle:
+                break
             yield
         self.classes.nodes["alias"] = known.aliases
         if not any(known.open_pairs()):

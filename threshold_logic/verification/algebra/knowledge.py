@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from threshold_logic.lowering import AND_NODE, FALSE
+
 from ..miter import Miter
 from ..sweeping.graph import Nodes
 from .cells import Cell
@@ -14,6 +16,7 @@ class Knowledge:
 
     Attributes:
         aliases: For each node, an earlier literal that equals it, or its own.
+        exclusive: Pairs of literals, in order, that are never both 1.
         read: The nodes that the open pairs depend on, without the insides of XORs.
         own_cells: By node, the best of the adders whose digit it is.
         cells: By earliest node, the best adder that makes it from earlier ones.
@@ -23,6 +26,8 @@ class Knowledge:
         self.miter, self.operands = miter, miter.network.operands
         self.aliases: list[int] = nodes["alias"].tolist()
         self.levels: list[int] = nodes["level"].tolist()
+        never = ((nodes["kind"] == AND_NODE) & (nodes["alias"] == FALSE)).nonzero()[0].tolist()
+        self.exclusive = {tuple(sorted(map(self.resolved, self.operands(n)))) for n in never}
         parities = [cell for cell in cells if cell.carry is None]
         self.read = self._read_nodes(parities)
         self._added = {

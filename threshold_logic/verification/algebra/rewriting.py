@@ -6,12 +6,14 @@ Only terms with odd coefficients are rewritten. The even ones belong to later co
 from __future__ import annotations
 
 import heapq
+import itertools
 from collections.abc import Callable, Sequence
 from functools import reduce
 
 from threshold_logic.lowering import XOR_NODE
 
 from ..deadline import Deadline
+from ..sampling import SAMPLE_ROWS
 from .cells import Cell
 from .knowledge import Knowledge
 from .polynomials import (
@@ -26,23 +28,32 @@ from .polynomials import (
 )
 
 _MOST_CHURN = 30  # terms written, for each that may be held
+_LOCAL_TERMS = 50
 _PER_TERM = 1.5  # for `Deadline.spend`
 
 
 class Rewriter:
-    """Knows for each node a polynomial that equals it, whose odd terms have only earlier nodes."""
+    """Knows for each node a polynomial that equals it, whose odd terms have only earlier nodes.
 
-    def __init__(self, known: Knowledge, deadline: Deadline) -> None:
+    Attributes:
+        nodes: The node of each variable. The first variable of a term is rewritten first.
+        spent: The work so far, as for `Deadline.spend`.
+    """
+
+    def __init__(self, known: Knowledge, samples: Sequence[int], deadline: Deadline) -> None:
         self._known, self._deadline = known, deadline
         self._definitions: dict[tuple[int, bool], Polynomial] = {}
         self.nodes = _rewriting_order(known)
+        self._samples, self.spent = samples, 0.0
+        self._products: dict[Monomial, Polynomial | None] = {}
         self._variables = sorted(range(len(self.nodes)), key=self.nodes.__getitem__)
 
     def value(self, literal: int) -> Polynomial:
         """A literal in terms of the earliest node that equals it."""
         node, inverted = divmod(self._known.resolved(literal), 2)
-        plain: Polynomial = {(self._variables[node],): 1} if node else {}
-        return inverse(plain) if inverted else plain
+        if not node:
+            return {(): 1} if inverted else {}
+        return _of_variable(self._variables[node], inverted)
 
     def level(self, monomial: Monomial) -> int:
         """How far a monomial is from the sources."""
@@ -73,7 +84,7 @@ class Rewriter:
 
     def through_gates(self, polynomial: Polynomial, most_terms: int) -> Polynomial:
         """Rewrite until the odd terms have only sources, or the polynomial grows too large."""
-        return self._rewritten(polynomial, self._is_inner, most_terms)
+        return self._rewritten(polynomial, self._is_inner, most_terms, simplifying=True)
 
     def ones_for_odd_value(self, odd: Sequence[Monomial]) -> list[int] | None:
         """If terms have only sources, those to set to 1 so that their sum is odd."""
@@ -85,7 +96,12 @@ class Rewriter:
         return self.nodes[monomial[0]] > self._known.miter.network.source_count
 
     def _rewritten(
-        self, polynomial: Polynomial, is_open: Callable[[Monomial], bool], most_terms: int
+        self,
+        polynomial: Polynomial,
+        is_open: Callable[[Monomial], bool],
+        most_terms: int,
+        *,
+        simplifying: bool = False,
     ) -> Polynomial:
         terms, heap, written = dict(polynomial), odd_terms(polynomial), 0
         heapq.heapify(heap)
@@ -94,7 +110,10 @@ class Rewriter:
             if not (monomial and terms.get(monomial, 0) & 1 and is_open(monomial)):
                 continue
             factor, rest = terms.pop(monomial), monomial[1:]
-            definition = self._definition(self.nodes[monomial[0]], is_alone=not rest)
+            if rest and simplifying and (simpler := self._simpler(monomial)):
+                definition, rest = simpler
+            else:
+                definition = self._definition(self.nodes[monomial[0]], is_alone=not rest)
             written += len(definition)
             for part, coefficient in definition.items():
                 term = united(part, rest)
@@ -105,8 +124,35 @@ class Rewriter:
                 else:
                     del terms[term]
         self._deadline.check()
-        self._deadline.spend(_PER_TERM * (written + len(polynomial)))
+        self._deadline.spend(work := _PER_TERM * (written + len(polynomial)))
+        self.spent += work
         return terms
+
+    def _simpler(self, monomial: Monomial) -> tuple[Polynomial, Monomial] | None:
+        """A linear polynomial for the product of the first variable and another, and the rest."""
+        for place, other in enumerate(monomial[1:], 1):
+            pair = monomial[0], other
+            if pair not in self._products:
+                self._products[pair] = self._linear_product(*pair)
+            if (linear := self._products[pair]) is not None:
+                return linear, monomial[1:place] + monomial[place + 1 :]
+        return None
+
+    def _linear_product(self, x: int, y: int) -> Polynomial | None:
+        """The product of two variables is linear if some pair of values never occurs."""
+        for a, b in itertools.product(
+            *((2 * self.nodes[v], 2 * self.nodes[v] + 1) for v in (x, y))
+        ):
+            if not self._sample(a) & self._sample(b):
+                both = product(*(_of_variable(v, literal & 1) for v, literal in ((x, a), (y, b))))
+                is_known = (min(a, b), max(a, b)) in self._known.exclusive
+                # It is 0 or 1, so if it is even it is 0.
+                if is_known or not odd_terms(self._rewritten(both, self._is_inner, _LOCAL_TERMS)):
+                    return weighted_sum([(1, {(x, y): 1}), (-both[x, y], both)])
+        return None
+
+    def _sample(self, literal: int) -> int:
+        return self._samples[literal >> 1] ^ (literal & 1) * ((1 << SAMPLE_ROWS) - 1)
 
     def _definition(self, node: int, *, is_alone: bool) -> Polynomial:
         if self._known.aliases[node] >> 1 != node:
@@ -121,6 +167,10 @@ class Rewriter:
                 definition = self.gate_value(node)
             self._definitions[node, is_alone] = definition
         return self._definitions[node, is_alone]
+
+
+def _of_variable(variable: int, inverted: int) -> Polynomial:
+    return {(): 1, (variable,): -1} if inverted else {(variable,): 1}
 
 
 def _rewriting_order(known: Knowledge) -> list[int]:

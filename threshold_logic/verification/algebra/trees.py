@@ -7,10 +7,9 @@ Each step is an identity, so a poor choice costs time and never the answer.
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from threshold_logic.core import Gate
 from threshold_logic.lowering import FALSE, TRUE, LogicNetwork, lower_gate
@@ -21,44 +20,31 @@ from ..aligning import is_wide
 from ..deadline import Deadline
 from ..exhaustive import set_bits
 from ..miter import Miter, Side, join
+from .forms import Division, Form, form_of, simplest_division
 
-_MOST_NODES = 600_000
 _PER_WIRE = 4  # for `Deadline.spend`
-_MOST_LEFT_OVER = 16  # weights that the unit does not divide
+_MOST_DIVISIONS = 3  # one within another
+_MOST_NARROW = 7  # terms
 _MOST_RECALLED = 8  # adders, for each bit
 _LEAST_SHARED = 4  # terms of a sum that is worth replacing whole
 
 
-class Form(NamedTuple):
-    """A constant plus a weighted sum of plain literals. A gate fires where its form is >= 0."""
-
-    terms: dict[int, int]
-    constant: int
-
-
-def _form(terms: Iterable[tuple[int, int]], constant: int) -> Form:
-    """The form of (literal, weight) pairs, which may repeat or be inverted."""
-    merged: defaultdict[int, int] = defaultdict(int)
-    for literal, weight in terms:
-        merged[literal & ~1] += -weight if literal & 1 else weight
-        constant += weight * (literal & 1)
-    return Form({x: weight for x, weight in sorted(merged.items()) if x and weight}, constant)
-
-
-def adder_miter(first: Side, second: Side, inputs: int, deadline: Deadline) -> Miter | None:
-    """The miter with gates as adder trees, or `None` if it is too large for the algebra."""
+def adder_miter(
+    first: Side, second: Side, inputs: int, most_nodes: int, deadline: Deadline
+) -> Miter | None:
+    """The miter with gates as adder trees, or `None` if that takes too many nodes."""
     network = LogicNetwork(inputs)
     trees = TreeLowering(network)
 
     def lowering(gate: Gate, literals: Sequence[int]) -> int:
         deadline.check()
         deadline.spend(_PER_WIRE * len(literals))
-        if len(network) + network.adder_cost * adder_count(gate.integer_form()[0]) > _MOST_NODES:
+        if len(network) + network.adder_cost * adder_count(gate.integer_form()[0]) > most_nodes:
             raise _TooLarge
         return trees.lower_gate(gate, literals)
 
     try:
-        return join(network, first, second, lowering)[0]
+        return join(network, first, second, lowering)[0]._replace(zeros=trees.zeros)
     except _TooLarge:
         return None
 
@@ -68,10 +54,16 @@ class _TooLarge(Exception):
 
 
 class TreeLowering:
-    """Adds gates to one network. Digits that no gate needs are left in it, to be compared."""
+    """Adds gates to one network. Digits that no gate needs are left in it, to be compared.
+
+    Attributes:
+        zeros: Literals that are never 1, since no sum can pass the total of its weights. Nothing
+            else could prove that of a large sum's last carries.
+    """
 
     def __init__(self, network: LogicNetwork) -> None:
         self._network = network
+        self.zeros: list[int] = []
         self._adders: defaultdict[int, list[Sequence[int]]] = defaultdict(list)  # by node read
         self._sums: dict[int, tuple[Form, Form]] = {}  # by a gate's node: its form, and in digits
 
@@ -83,34 +75,33 @@ class TreeLowering:
         is_binary = all(size.bit_count() == 1 for size in sizes)
         if ((plan.is_and or plan.is_or) and len(sizes) < 2) or not (is_binary or is_wide(gate)):
             return lower_gate(self._network, gate, literals)
-        form = _form(zip(literals, weights, strict=True), -threshold - 1)
+        form = form_of(zip(literals, weights, strict=True), -threshold - 1)
+        return self._sign(form, _MOST_DIVISIONS)
+
+    def _sign(self, form: Form, divisions: int) -> int:
+        """The literal of `form >= 0`."""
         # One polarity for all the gates on a sum, so that they divide it alike.
         if inverted := next(iter(form.terms.values()), 0) < 0:
-            form = Form({x: -weight for x, weight in form.terms.items()}, -form.constant - 1)
-        if form.terms and not is_binary:
-            form = self._in_units(form)
+            form = form.negated()
+        if divisions and (division := simplest_division(form)):
+            form = self._in_units(division, divisions - 1)
         digits = self._offset_digits(self._shortened(form))
         if len(form.terms) >= _LEAST_SHARED:
-            in_digits = _form(((x, 1 << p) for p, x in enumerate(digits)), -1 << len(digits) - 1)
+            in_digits = form_of(((x, 1 << p) for p, x in enumerate(digits)), -1 << len(digits) - 1)
             self._sums[digits[-1] >> 1] = form, in_digits
         return digits[-1] ^ inverted
 
-    def _in_units(self, form: Form) -> Form:
-        """Divide by a factor of nearly all the weights, which undoes folding a gate into a sum.
-
-        What the other weights leave over becomes a few narrow gates, each worth one unit.
-        """
-        unit = _likely_unit(list(map(abs, form.terms.values())))
-        whole = {x: (weight + unit // 2) // unit for x, weight in form.terms.items()}
-        left = {x: weight - unit * whole[x] for x, weight in form.terms.items() if weight % unit}
-        if len(left) > _MOST_LEFT_OVER:
-            return form
-        lowest = (form.constant + sum(w for w in left.values() if w < 0)) // unit
-        highest = (form.constant + sum(w for w in left.values() if w > 0)) // unit
-        steps = range(lowest + 1, highest + 1)
-        gates = (Gate(list(left.values()), step * unit - form.constant - 1) for step in steps)
-        marks = [(lower_gate(self._network, gate, list(left)), 1) for gate in gates]
-        return _form([*whole.items(), *marks], lowest)
+    def _in_units(self, division: Division, divisions: int) -> Form:
+        """The form over its unit, rounded down. The rest becomes a gate for each unit it adds."""
+        unit, whole, (terms, constant) = division
+        marks = []
+        for step in division.steps[1:]:
+            if len(terms) > _MOST_NARROW:
+                marks.append(self._sign(Form(terms, constant - step * unit), divisions))
+            else:
+                gate = Gate(list(terms.values()), step * unit - constant - 1)
+                marks.append(lower_gate(self._network, gate, list(terms)))
+        return form_of([*whole.items(), *((mark, 1) for mark in marks)], division.steps.start)
 
     def _shortened(self, form: Form) -> Form:
         """The form with the sum of a gate that it reads replaced by that sum's digits."""
@@ -122,7 +113,7 @@ class TreeLowering:
                 terms = [term for term in form.terms.items() if term[0] not in theirs.terms]
                 terms += [(x, multiple * w) for x, w in in_digits.terms.items()]
                 offset = multiple * (in_digits.constant - theirs.constant)
-                return _form(terms, form.constant + offset)
+                return form_of(terms, form.constant + offset)
         return form
 
     def _offset_digits(self, form: Form) -> list[int]:
@@ -133,18 +124,24 @@ class TreeLowering:
             for bits, sign in (added, weight), (taken, -weight):
                 for place in set_bits(bits):
                     heap.add(place, literal, sign)
+        least, most = form.least, form.most
         digits: list[int] = []
-        while heap.columns:
+        while heap.columns and 1 << len(digits) <= most - heap.constant:
             digits.append(self._digit(heap, len(digits)))
-        least = form.constant + sum(w for w in form.terms.values() if w < 0)
-        most = form.constant + sum(w for w in form.terms.values() if w > 0)
+        self.zeros += (literal for column in heap.columns.values() for literal in column)
         most = min(most, heap.constant + sum(1 << p for p, digit in enumerate(digits) if digit))
         top = max(most, -1 - max(least, heap.constant), 0).bit_length()
-        offset, carry, result = heap.constant + (1 << top), FALSE, []
-        for place, digit in enumerate((digits + [FALSE] * (top + 1))[: top + 1]):
+        return self._plus(digits, heap.constant + (1 << top), top + 1)
+
+    def _plus(self, digits: list[int], offset: int, width: int) -> list[int]:
+        """A number plus a constant, where the sum is known to have `width` digits."""
+        carry, result = FALSE, []
+        for place, digit in enumerate((digits + [FALSE] * width)[:width]):
             one = offset >> place & 1
             result.append(self._network.xor(digit, carry) ^ one)
             carry = (self._network.or_ if one else self._network.and_)(digit, carry)
+        if len(digits) <= width:
+            self.zeros.append(carry ^ (offset < 0))
         return result
 
     def _digit(self, heap: _Heap, place: int) -> int:
@@ -202,10 +199,3 @@ class _Heap:
             self.constant += 1 << place
         else:
             column[literal] = None
-
-
-def _likely_unit(sizes: Sequence[int]) -> int:
-    """The least of the weights that have the commonest odd factor."""
-    odd_factors = [size // (size & -size) for size in sizes]
-    ((commonest, _),) = Counter(odd_factors).most_common(1)
-    return min(size for size, odd in zip(sizes, odd_factors, strict=True) if odd == commonest)

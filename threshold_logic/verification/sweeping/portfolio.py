@@ -32,7 +32,10 @@ from .sweeper import Effort, Sweeper, sweep_light_edits
 _HEAD_START = 30  # per node, in which sweeping alone settles most miters
 _RANDOM_ROWS_DELAY = 200_000  # they need the kernel, which may have to be compiled
 _NEXT_FORM_DELAY = 1_500_000  # each is dearer to make than the last
-_ALGEBRA_DELAY, _ALGEBRA_SHARE = 100_000, 4
+_LATE_DELAY = 100_000  # for the methods that lower the circuits again
+_LATE_SHARE = 4
+_GATES_EFFORT = Effort(6, 12, 60, 5000)
+_PER_LOWERED_NODE = 2
 _NODE_WORDS_A_UNIT, _STEPS_A_UNIT = 20_000, 6
 # Of decision diagrams, at about 24 bytes a step.
 _FIRST_STEPS, _LATER_STEPS = 1 << 16, (1 << 18, 1 << 21, 15 << 20)
@@ -78,17 +81,14 @@ def _take_turns(
         forms.append(form)
         methods.append(_Method(_sweeps(form, deadline), 1, min(m.used for m in methods)))
 
-    forms = [classes]
+    forms, late = [classes], _LATE_DELAY + _HEAD_START * len(classes.nodes)
     methods = [
         _sweeping(classes, deadline),
         _Method(_solver_alone(classes, deadline), 1),
         *_diagramming(classes, deadline),
         _Method(map(add_form, other_forms.unfolded), 1, pause=_NEXT_FORM_DELAY),
-        _Method(
-            _algebra(other_forms, deadline, go_on_with),
-            _ALGEBRA_SHARE,
-            _ALGEBRA_DELAY + _HEAD_START * len(classes.nodes),
-        ),
+        _Method(_gates_alone(other_forms, deadline, go_on_with), _LATE_SHARE, late),
+        _Method(_algebra(other_forms, deadline, go_on_with), _LATE_SHARE, late),
         _Method(_random_rows(miter, deadline), 0.25, _RANDOM_ROWS_DELAY),
     ]
     while not any(form.settled for form in forms):
@@ -154,6 +154,20 @@ def _separate_diagrams(classes: Classes, deadline: Deadline) -> Iterator[None]:
             done += max(1, compare_outputs(classes, steps, deep_first, skip=done))
             deadline.spend(steps / _STEPS_A_UNIT + len(classes.pairs) / 10)
             yield
+
+
+def _gates_alone(
+    other_forms: OtherForms, deadline: Deadline, go_on_with: Callable[[Classes], None]
+) -> Iterator[None]:
+    """Ask the solver only about gates' outputs: the insides of wide gates are mostly near-twins."""
+    if other_forms.by_gates:
+        miter, outputs = other_forms.by_gates()
+        deadline.spend(_PER_LOWERED_NODE * len(miter.network))
+        classes = Classes(miter, deadline, keep_all=True)
+        classes.explore(most_batches=40, least_splits=10)
+        yield from Sweeper(classes, _GATES_EFFORT, deadline, outputs).run()
+        if classes.settled or 2 * len(classes.nodes) < len(miter.network):
+            go_on_with(classes)
 
 
 def _algebra(
