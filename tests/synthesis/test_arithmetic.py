@@ -3,19 +3,24 @@
 import pickle
 from itertools import combinations, product
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from threshold_logic import blocks, compile, stats, strategies, testing
+from threshold_logic import blocks, compile, optimize, stats, strategies, testing
 from threshold_logic.blocks.carries import CarryChain
 from threshold_logic.core.draft import FALSE, TRUE, Draft
 from threshold_logic.core.table import input_mask
 from threshold_logic.simulation import simulate_ints
-from threshold_logic.synthesis.arithmetic import matching, rebuild_arithmetic
+from threshold_logic.synthesis.arithmetic import designing, matching, rebuild_arithmetic, rebuilding
 from threshold_logic.synthesis.arithmetic.aig import Aig
 from threshold_logic.synthesis.arithmetic.decomposing import add_table
+from threshold_logic.synthesis.arithmetic.distributing import distributed
+from threshold_logic.synthesis.arithmetic.forests import unshared_parities
+from threshold_logic.synthesis.arithmetic.multiplying import multiplied_out
+from threshold_logic.synthesis.arithmetic.network import Network
 from threshold_logic.synthesis.arithmetic.windows import truth_tables
 from threshold_logic.synthesis.limits import Limits
 
@@ -251,6 +256,28 @@ def test_digit_that_is_wrong_on_one_row_is_not_taken_for_an_adders():
     testing.assert_equivalent(rebuild_arithmetic(circuit, Limits()), circuit)
 
 
+def test_largest_of_four_takes_four_gates_a_bit():
+    logic = Logic()
+
+    def larger(a, b):
+        greater = logic.ripple(a, [bit ^ 1 for bit in b])[-1]
+        return [logic.ite(greater, x, y) for x, y in zip(a, b, strict=True)]
+
+    a, b, c, d = (logic.bus(name, 12) for name in "abcd")
+    circuit = logic.done(larger(larger(a, b), larger(c, d)))
+    result = optimize(circuit, effort="low")
+    testing.assert_equivalent(result, circuit)
+    assert stats(result).logic_gates <= 4 * 12 + 6 + 4
+
+
+def test_check_bits_do_not_share_their_partial_parities():
+    logic = Logic()
+    parts = [logic.parity(logic.bus(name, 4)) for name in "abcd"]
+    own = (logic.bus(f"x{i}", 5) for i in range(4))
+    circuit = logic.done([logic.parity([parts[i], parts[i - 1], *x]) for i, x in enumerate(own)])
+    assert rebuilt(circuit).logic_gates == 4 * 4
+
+
 def test_parity_tree():
     logic = Logic()
     circuit = logic.done([logic.parity(logic.bus("x", 20))])
@@ -328,7 +355,7 @@ def tangles(draw):
         choices = [*pool, *pool[-6:] * 3, FALSE]
         return [random.choice(choices) ^ (random.random() < 0.3) for _ in range(count)]
 
-    for kind in draw(st.lists(st.integers(0, 9), min_size=1, max_size=4)):
+    for kind in draw(st.lists(st.integers(0, 11), min_size=1, max_size=4)):
         n = random.randint(2, 6)
         if kind < 2:
             made = (logic.ripple, logic.prefix)[kind](pick(n), pick(n))
@@ -345,6 +372,13 @@ def tangles(draw):
             made = logic.total(logic.partial_products(pick(n), pick(n)), random)[: 2 * n]
         elif kind == 7:
             made = logic.total(logic.booth(pick(n), pick(n), n % 2 + 2), random)[: 2 * n]
+        elif kind == 9:
+            (select,), wide = pick(1), n + 3
+            chosen = list(map(logic.ite, [select] * wide, pick(wide), pick(wide)))
+            made = logic.ripple(chosen, pick(wide))[-1:]
+        elif kind == 10:
+            parts = [logic.parity(pick(n)) for _ in range(3)]
+            made = [logic.parity([*pair, *pick(2)]) for pair in combinations(parts, 2)]
         elif kind == 8:
             made = [as_cubes(logic, lambda *_: random.random() < 0.4, pick(n - 1)) for _ in "ab"]
         else:
@@ -363,6 +397,22 @@ def test_same_function_limits_kept_input_untouched(circuit, limits, objective):
     if all(map(limits.allows, circuit.structure.gates)):
         assert all(map(limits.allows, result.structure.gates))
     assert pickle.dumps(circuit) == before
+
+
+@settings(max_examples=max(40, settings().max_examples))
+@given(tangles(), st.integers(0, 2))
+def test_every_rewriting_holds_also_where_it_does_not_pay(circuit, levels):
+    def eager(found, limits, depth):
+        network = multiplied_out(found.formulas, levels)
+        assert next(network.fresh_literals()) >= 2 * len(found.opened.aig)
+        network = distributed(network, found.cover.choices) or network
+        return designing._designed(unshared_parities(network) or network, limits, depth)
+
+    with (
+        patch.object(rebuilding, "best_design", eager),
+        patch.object(Network, "rough_gates", return_value=10_000),
+    ):
+        assert_same(circuit, rebuild_arithmetic(circuit, Limits()))
 
 
 @pytest.mark.parametrize("limits", [Limits(), Limits(max_weight=255, max_depth=4)])

@@ -18,7 +18,9 @@ class CarryChain:
     def __init__(self, sums: Sums, columns: Columns, carry_in: int, lookahead: int) -> None:
         self._sums, self._columns = sums, columns
         self._known = {0: carry_in}
-        self._block = block = block_size(sums, len(columns), wires_per_column=2)
+        self._block = block = block_size(
+            sums, min(len(columns), sums.style.block or len(columns)), wires_per_column=2
+        )
         self._upper: CarryChain | None = None
         ends = range(block, len(columns) + 1, block)
         if lookahead and block > 1 and len(columns) > 2 * block:

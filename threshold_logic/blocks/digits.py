@@ -21,6 +21,7 @@ class Style(NamedTuple):
     radix: int = 1  # digits that a counter settles per level, with 2**radix - 1 gates
     rows: int | None = None  # counters work side by side until columns are this low, then in turn
     run: int | None = None  # digits of a two-row sum that are worked out from one pair of carries
+    block: int | None = None  # columns from one carry to the next, if fewer than the limits allow
     lookahead: int = 0  # levels of carry lookahead above the carry blocks
 
     @property
@@ -61,7 +62,11 @@ class Sums:
             return FALSE
         if len(terms) == 1:
             return terms[0][0] ^ (weights[0] < 0)
-        return self.draft.gate([literal for literal, _ in terms], weights, bound - 1)
+        return self.gate(terms, bound)
+
+    def gate(self, terms: Terms, bound: int) -> int:
+        """`sum >= bound`, as a gate in any case."""
+        return self.draft.gate([x for x, _ in terms], [weight for _, weight in terms], bound - 1)
 
     def bit(self, terms: Terms) -> int:
         """The literal of a sum that is always 0 or 1."""

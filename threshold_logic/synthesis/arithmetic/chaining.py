@@ -19,10 +19,11 @@ from threshold_logic.verification.solver import Solver
 from .aig import Aig, Opened, Recipe
 from .matching import Matches, Operands, upright_cut
 from .signatures import Signatures, upright
+from .windows import holds_nearby
 
 _NEARBY = 24  # nodes below a digit, among whose operands its bits are looked for
 _LEAST_COLUMNS = 4
-_CONFLICTS, _MOST_FAILURES = 1000, 24
+_CONFLICTS, _MOST_FAILURES = 1000, 3
 
 
 class _Column(NamedTuple):
@@ -176,6 +177,7 @@ class _Rippler:
     def ripple(self, chain: list[_Column]) -> None:
         """Go up a chain. After a digit that is not proved, go on from the next carry there is."""
         aig, signatures, matches, carry = self._aig, self._signatures, self._matches, None
+        before = len(self.recipes)
         for column in chain:
             if carry is None and (carry := signatures.literal_like(column.carry)) is None:
                 continue
@@ -184,8 +186,8 @@ class _Rippler:
             is_plain = leaves in map(upright_cut, matches.xors.get(column.digit >> 1, ()))
             if not is_plain and not self._replace(column.digit, aig.parity(*bits)):
                 carry = None
-                continue
-            carry = self._carry_out(bits)
+            elif column is not chain[-1] or len(self.recipes) > before:
+                carry = self._carry_out(bits)
 
     def _carry_out(self, bits: Operands) -> int:
         """The majority of the bits: a node that is it already, or a new one that stands in."""
@@ -200,11 +202,16 @@ class _Rippler:
         """Whether two literals are proved equal. If so, the first is made from the second."""
         if wanted == literal:
             return True
-        if self._failures > _MOST_FAILURES or not self._aig.kinds[literal >> 1]:
+        if self._failures > _MOST_FAILURES + len(self.recipes) // 4:
             return False
-        solver = self._solver = self._solver or Solver(self._aig, self._deadline)
-        if self._deadline.in_worker(lambda: solver.differ(literal, wanted, _CONFLICTS)) is False:
+        if self._aig.kinds[literal >> 1] and self._are_equal(literal, wanted):
             self.recipes[literal >> 1] = Aig.conjunction, (wanted ^ literal & 1,)
             return True
         self._failures += 1
         return False
+
+    def _are_equal(self, a: int, b: int) -> bool:
+        if holds_nearby(self._aig, a, lambda table: table, [b]):
+            return True
+        solver = self._solver = self._solver or Solver(self._aig, self._deadline)
+        return self._deadline.in_worker(lambda: solver.differ(a, b, _CONFLICTS)) is False

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+from math import inf
 from typing import NamedTuple
 
 from threshold_logic.blocks.products import MOST_SPLITS
@@ -9,6 +12,7 @@ from threshold_logic.synthesis.limits import Limits
 
 from .cells import AND, CHOICE, MAJORITY, XOR
 from .distributing import distributed
+from .forests import unshared_parities
 from .heaps import Heap
 from .multiplying import multiplied_out
 from .network import Network
@@ -18,6 +22,7 @@ from .timing import TICKS, Choice, Timing
 
 # What each operation is expected to add to a path once it has been mapped.
 _TICKS = {AND: 2, MAJORITY: 4, CHOICE: 8, XOR: 10}
+_HOPE, _MOST_HOPE = 1.5, 0.4  # levels allowed for each of other logic, and as a share of all
 _LEAST_ROOMY = 15  # lighter counters cost more gates than substitution saves
 _LATENESS = 4  # the power by which gates are expected to grow, to make up for too many levels
 
@@ -43,8 +48,13 @@ def best_design(found: Recognised, limits: Limits, depth: float) -> Design:
             best = design
         elif levels:
             break
-    if (network := distributed(best.network, found.cover.choices)) is not None:
-        best = min(best, _designed(network, limits, depth), key=lambda design: design.rank)
+    changes: tuple[Callable[[Network], Network | None], ...] = (
+        partial(distributed, choices=found.cover.choices),
+        unshared_parities,
+    )
+    for change in changes:
+        if (network := change(best.network)) is not None:
+            best = min(best, _designed(network, limits, depth), key=lambda design: design.rank)
     return best
 
 
@@ -53,9 +63,15 @@ def _designed(network: Network, limits: Limits, depth: float) -> Design:
     ticks = {
         n: _TICKS[definitions[n].operation] if n in definitions else TICKS for n in network.operands
     }
-    ticks |= {node: TICKS for heap in heaps for node in heap.chosen}
+    ticks |= (chosen := {node: TICKS for heap in heaps for node in heap.chosen})
     plans = {h: plans_for(shape_of(h), _weight(h, xors, limits), limits.max_fan_in) for h in heaps}
     timing = Timing(network, ticks, plans)
+    if 0 < depth < inf:
+        # Other logic maps flatter than it looks, and overlaps with the heaps. The search asks
+        # for less depth if that hope fails.
+        fastest = {heap: options[-1] for heap, options in plans.items()}
+        bare = Timing(network, dict.fromkeys(ticks, 0) | chosen, plans)
+        depth += min(_HOPE * (timing.depth(fastest) - bare.depth(fastest)), _MOST_HOPE * depth)
     choice = timing.choose(depth)
     gates = network.rough_gates(network.order)
     gates += sum(plan.gates - len(heap.outputs()) for heap, plan in choice.items())

@@ -6,6 +6,7 @@ from math import inf
 
 from threshold_logic.blocks.digits import LEAST_FAN_IN, LEAST_WEIGHT, Style, Terms
 from threshold_logic.core import Circuit, Gate
+from threshold_logic.core.collector import collector_paused
 from threshold_logic.core.draft import FALSE, Draft
 from threshold_logic.synthesis.limits import Limits
 
@@ -19,10 +20,11 @@ from .summing import BuiltHeap, shape_of
 _MOST_COPIED = 16  # gates inside one cell
 
 
+@collector_paused()
 def rebuild_arithmetic(circuit: Circuit, limits: Limits, objective: str = "gates") -> Circuit:
-    """Rebuild adders, counters, comparators, XOR trees and symmetric functions as wide gates.
+    """Rebuild adders, multipliers, counters, comparators, parities and symmetric functions.
 
-    Every step is an identity that was proved on a few nodes, so the result needs no further
+    Every step is an identity that was proved on its own, so the result needs no further
     check. The new gates keep the limits on weight and fan-in, however they are later inverted.
     Other gates stay, and count towards `max_depth` as what mapping is expected to leave of them.
 

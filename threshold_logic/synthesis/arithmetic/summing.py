@@ -10,11 +10,11 @@ from threshold_logic.blocks.carries import CarryChain, carry_chain
 from threshold_logic.blocks.columns import add_columns
 from threshold_logic.blocks.digits import Style, Sums, largest_sum, weighed
 from threshold_logic.blocks.intervals import sum_function
-from threshold_logic.core.draft import TRUE, Draft
-from threshold_logic.core.figures import node_levels
+from threshold_logic.core.draft import TRUE
 from threshold_logic.synthesis.limits import Limits
 
 from .heaps import Heap
+from .sketching import Sketch
 
 # With free weights, these keep the wires linear in the size of a heap.
 _WIDEST_COMPARISON, _WIDEST_ADDER, _WIDEST_COUNTER = 1025, 129, 16  # digits that one gate weighs
@@ -127,29 +127,21 @@ def _styles(shape: Shape, limits: Limits) -> Iterator[Style]:
         for run in (None, 3, 2, 1) if sums and len(heights) > 1 else (None,):
             if not tall or (run, lookahead) in ((None, 0), (None, 1), (3, 1), (1, _FULL_LOOKAHEAD)):
                 yield base._replace(run=run, lookahead=lookahead)
+                if shape.chosen and not lookahead:  # the enable leaves room for a column less
+                    yield base._replace(run=run, block=max(weight.bit_length() - 2, 1))
 
 
 def _planned(shape: Shape, style: Style) -> Plan:
-    """Build the heap on its own, and measure it."""
-    draft = Draft()
-    columns = [
-        [TRUE if one else draft.input(f"{place}.{row}") for row, one in enumerate(column)]
-        for place, column in enumerate(shape.columns)
-    ]
-    enable = draft.input("enable")
-    built = BuiltHeap(Sums(draft, style), shape, columns)
+    """Sketch the heap on its own, and measure it."""
+    sketch = Sketch(style)
+    columns = [[TRUE if one else sketch.source() for one in column] for column in shape.columns]
+    enable = sketch.source()
+    built = BuiltHeap(sketch, shape, columns)
     outputs = list(built.outputs)
     for position, place in enumerate(shape.digits):
         if place in shape.chosen:
             outputs[position] = built.enabled_digit(place, enable)
-    for position, literal in enumerate(outputs):
-        draft.output(str(position), literal)
-    circuit = draft.build(prune=True)
-    structure, levels = circuit.structure, node_levels(circuit, least_fan_in=2)
-    behind_enable = {structure.first_gate - 1: 0}
-    for node, fanins in enumerate(structure.fanins if shape.chosen else (), structure.first_gate):
-        if late := [behind_enable[fanin] for fanin in fanins if fanin in behind_enable]:
-            behind_enable[node] = max(late) + 1
-    gates = sum(len(fanins) > 1 for fanins in structure.fanins)
-    delays = tuple(levels[node] for node in structure.output_nodes)
-    return Plan(style, gates, delays, max(behind_enable.values()))
+    levels = sketch.levels()
+    delays = tuple(int(levels[literal >> 1]) for literal in outputs)
+    enable_delay = int(max(sketch.levels(enable))) if shape.chosen else 0
+    return Plan(style, sketch.gates(outputs), delays, enable_delay)

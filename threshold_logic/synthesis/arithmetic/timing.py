@@ -6,7 +6,7 @@ from collections import defaultdict
 from math import ceil, inf
 
 from .heaps import Heap
-from .network import Network
+from .network import Network, Step, outputs_of
 from .summing import Plan
 
 TICKS = 6  # per level: logic that the mapper will merge counts as part of one
@@ -28,8 +28,20 @@ class Timing:
     def __init__(
         self, network: Network, ticks: dict[int, int], plans: dict[Heap, list[Plan]]
     ) -> None:
-        self._order, self._ticks, self._plans = network.order, ticks, plans
-        self._reads = {step: [x >> 1 for x in network.reads(step)] for step in network.order}
+        self._ticks, self._plans = ticks, plans
+        self._order: list[Step] = []  # the heaps and what depends on them
+        self._reads: dict[Step, list[int]] = {}
+        self._early: defaultdict[int, int] = defaultdict(int)  # when the other nodes are ready
+        varying: set[int] = set()
+        for step in network.order:
+            reads = [x >> 1 for x in network.reads(step)]
+            if isinstance(step, int) and varying.isdisjoint(reads):
+                start = max(map(self._early.__getitem__, reads), default=0)
+                self._early[step] = start + ticks[step]
+            else:
+                self._order.append(step)
+                self._reads[step] = reads
+                varying.update(outputs_of(step))
         self._chosen_from = {node: heap for heap in plans for node in heap.chosen}
 
     def choose(self, max_depth: float) -> Choice:
@@ -59,7 +71,7 @@ class Timing:
 
     def _arrivals(self, choice: Choice, deadlines: dict[int, float] | None = None) -> int:
         """When the last node is ready. With `deadlines`, spend each heap's slack on the way."""
-        ready: defaultdict[int, int] = defaultdict(int)
+        ready = self._early.copy()
         for step in self._order:
             start = max(map(ready.__getitem__, self._reads[step]), default=0)
             if isinstance(step, Heap):
