@@ -206,7 +206,8 @@ def test_the_command_writes_a_file(tmp_path):
 def test_a_depth_far_out_of_reach_is_refused_after_one_cover(monkeypatch):
     polish, covers = Trials.polish, []
     monkeypatch.setattr(Trials, "polish", lambda *given: covers.append(given) or polish(*given))
-    parity = " ^ ".join(f"x{i}" for i in range(40))
+    lines = [f"_y{i + 1} = ite(s{i}, _y{i} ^ t{i}, d{i})" for i in range(24)]
+    chain = "\n".join(["_y0 = z", *lines, "y = _y24"])
     with pytest.raises(tl.ConstraintError, match="max_depth=1 was not met"):
-        tl.optimize(parity, max_fan_in=3, max_depth=1)
+        tl.optimize(chain, max_weight=255, max_depth=1, effort="low")
     assert len(covers) == 1

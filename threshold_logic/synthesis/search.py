@@ -57,7 +57,8 @@ def search(circuit: Circuit, starts: Sequence[Netlist], goal: Goal, progress: Pr
 
 
 def _is_far(netlist: Netlist, goal: Goal) -> bool:
-    return goal.depth is not None and netlist.depth() > 3 * goal.depth
+    # Narrow gates never count: small steps may beat the search for the least depth there.
+    return goal.has_room and goal.depth is not None and netlist.depth() > 3 * goal.depth
 
 
 def _is_out_of_reach(shallowest: Netlist, goal: Goal) -> bool:

@@ -45,13 +45,17 @@ def _balanced_form(network: Netlist, goal: Goal, budget: Budget, rank: Ranking) 
     rounds = budget.allowance.spare // max(network.size(), 1)
     if goal.effort != "low" and not goal.has_room:
         rounds += 2  # balancing is then all there is
-    for _ in range(min(rounds, _MOST_REBALANCINGS)):
-        if (depth := best.depth()) <= 2:
+    is_gaining = True
+    for round_ in range(_MOST_REBALANCINGS):
+        # To meet `max_depth`, rounds go on past the allowance for as long as they gain much.
+        late, _, depth, _ = rank(best)
+        if depth <= 2 or (round_ >= rounds and not (late and is_gaining)):
             break
         network = rebalanced(network, goal.limits)
         best = min(best, *_shallow_forms(network, goal, budget, rank), key=rank)
         if best.depth() == depth:
             break
+        is_gaining = best.depth() < 0.8 * depth
     return best
 
 
