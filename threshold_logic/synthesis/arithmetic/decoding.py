@@ -60,7 +60,8 @@ class Decoder:
     def run(self) -> None:
         """Try the replacements until none helps."""
         for _ in range(_ROUNDS):
-            if not (self._open_groups() | self._open_adders() or self._use_relations()):
+            gained = self._open_groups(least_surplus=1) | self._open_adders()
+            if not (gained or self._open_groups(least_surplus=0) or self._use_relations()):
                 break
 
     def _suspects(self) -> list[int]:
@@ -69,8 +70,11 @@ class Decoder:
             x >> 1 for x, uses in self._total.uses.items() if any(len(m) > 2 for m in uses)
         )
 
-    def _open_groups(self) -> bool:
-        """Try each small cut in place of the variables that it decides, the fullest first."""
+    def _open_groups(self, least_surplus: int) -> bool:
+        """Try each small cut in place of the variables that it decides, the fullest first.
+
+        Its surplus is how many fewer variables that leaves.
+        """
         decided: defaultdict[frozenset[int], set[int]] = defaultdict(set)
         for node in self._suspects():
             for cut in self._cuts_of(node):
@@ -91,7 +95,9 @@ class Decoder:
             groups[cut] = {
                 node for node in groups[cut] if self._total.uses[self._variables.literal(node)]
             }
-            if self._work > 0 and groups[cut] and surplus(cut) >= 0:
+            if self._work <= 0 or not groups[cut] or surplus(cut) < least_surplus:
+                continue
+            if not any(groups[cut] <= groups.get(cut - {leaf}, set()) for leaf in cut):
                 gained |= self._take(self._substitution(sorted(cut), groups[cut]))
         return gained
 
@@ -150,18 +156,13 @@ class Decoder:
         for adder in dict.fromkeys(map(self._owners.get, self._suspects())):
             if not isinstance(adder, Heap) or 0 not in adder.digits:
                 continue
-            known = next(place for place in count() if place not in adder.digits)
-            digits = [(adder.digits[place], -1 << place) for place in range(known)]
-            summands = weighed(adder.columns)
-            if known in adder.carries:
-                summands = weighed(adder.columns[:known])
-                digits.append((adder.carries[known], -1 << known))
+            summands, digits = _whole_part(adder)
             zero = variables.linear(summands + digits)
             literals = [variables.literal(digit >> 1) for digit, _ in digits]
             usual = median(len(total.uses[literal]) for literal in literals)
             pivot = next((x for x in literals if 2 * len(total.uses[x]) > usual), literals[0])
             # Without its top digits, it is 0 only modulo what the next one would weigh.
-            modulus = 1 << known if largest_sum(summands) >> len(digits) else 0
+            modulus = 1 << len(digits) if largest_sum(summands) >> len(digits) else 0
             gained |= self._take(total.cancelling(frozenset([pivot]), zero, modulus))
         return gained
 
@@ -191,6 +192,16 @@ class Decoder:
                 )
                 formula = table_terms(tables[node] ^ ones * (literal & 1), group)
                 yield {frozenset([literal]): -1, **dict(formula)}
+
+
+def _whole_part(adder: Heap) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    """The terms of an adder's low columns and of minus their sum, up to a carry if need be."""
+    known = next(place for place in count() if place not in adder.digits)
+    columns, digits = adder.columns, [adder.digits[place] for place in range(known)]
+    top = max((place for place in adder.carries if place <= known), default=0)
+    if top and largest_sum(weighed(columns)) >> known:
+        columns, digits = columns[:top], [*digits[:top], adder.carries[top]]
+    return weighed(columns), [(digit, -1 << place) for place, digit in enumerate(digits)]
 
 
 def _subsets(cut: frozenset[int]) -> Iterator[frozenset[int]]:
