@@ -15,6 +15,7 @@ from .heaps import Heap
 from .network import Network, Step, outputs_of
 
 _MOST_BITS = 127
+_LEAST_SAVING = 3  # gates
 
 
 def unshared_parities(network: Network) -> Network | None:
@@ -28,7 +29,7 @@ def unshared_parities(network: Network) -> Network | None:
     for node, bits in parities.items():
         for bit in bits:
             readers[bit].add(node)
-    changed: set[int] = set()
+    changed, savings = set[int](), list[int]()
     for node, bits in parities.items():
         wider = {reader: parities[reader] ^ bits ^ {node} for reader in readers[node]}
         growth = sum(_gates(new) - _gates(parities[reader]) for reader, new in wider.items())
@@ -36,7 +37,9 @@ def unshared_parities(network: Network) -> Network | None:
         if node not in shown and fits and growth <= _gates(bits):
             parities.update(wider)
             changed.update(wider)
-    if not changed:
+            savings.append(_gates(bits) - growth)
+    # A tie may open the way to a gain, but alone it only takes signals from the local search.
+    if sum(savings) < max(len(savings) / 2, _LEAST_SAVING):
         return None
     order: list[Step] = []
     for step in network.order:
