@@ -25,11 +25,13 @@ _LEAST_MULTIPLE = 4  # digits
 
 
 class Unfolder:
-    """Works out the polynomials of a network's heaps."""
+    """Works out the polynomials of a network's heaps, which must be taken from the last back."""
 
     def __init__(self, network: Network, variables: Variables, aig: Aig) -> None:
         self._network, self._variables, self._aig = network, variables, aig
         self._owners = {node: step for step in network.order for node in outputs_of(step)}
+        self._built = {*range(1, network.first_gate), *self._owners}  # before the current heap
+        self._latest_first = reversed(network.order)
         self._spills = {node: heap.spilled for heap in network.heaps for node in heap.spilled}
         self._shared = _shared_nodes(network)
         self._readers = Counter(x >> 1 for d in network.definitions.values() for x in d.operands)
@@ -61,9 +63,11 @@ class Unfolder:
 
     def polynomial(self, heap: Heap, nodes: set[int]) -> Polynomial | None:
         """The heap's sum, as far as its digits show it, in nodes that are made before it."""
-        order, total = self._network.order, Polynomial(max(heap.digits) + 1)
-        built = {node for step in order[: order.index(heap)] for node in outputs_of(step)}
-        built.update(range(1, self._network.first_gate))
+        total, built = Polynomial(max(heap.digits) + 1), self._built
+        for step in self._latest_first:
+            built.difference_update(outputs_of(step))
+            if step is heap:
+                break
         total.add(self._variables.linear(self._bits(heap, nodes)))
         undoings = []
         for cluster in self._clusters(nodes):
