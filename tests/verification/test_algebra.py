@@ -178,6 +178,12 @@ def test_unlike_arithmetic_past_the_reach_of_every_other_method(make_pair):
         assert tl.check_equivalence(*make_pair())
 
 
+def test_a_top_digit_that_is_only_a_carry():
+    """With 258 bits, the ninth digit of each count is the carry of a half adder."""
+    with only("_algebra", blind=False):
+        assert tl.check_equivalence(random_counter(258, 5, 130), random_counter(258, 6, 130))
+
+
 def test_a_fault_on_one_row_of_a_large_multiplier_is_no_proof(monkeypatch):
     monkeypatch.setattr(engine, "_EFFORTS", [(50, 1, 10**5)])
     monkeypatch.setattr(ladder, "_FIRST_TERMS", 100)

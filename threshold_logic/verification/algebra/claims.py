@@ -27,15 +27,18 @@ class Claim:
 
 
 def guessed_claims(nodes: Nodes, known: Knowledge, rewriter: Rewriter) -> Iterator[Claim]:
-    """The pairs of outputs, and of digits that simulation has not told apart."""
+    """The pairs of outputs, and of digits and carries that simulation has not told apart."""
     pairs = dict.fromkeys(_in_order(*pair) for pair in known.open_pairs())
     members: dict[int, int] = {}  # by class: the last digit of the first circuit, or else the first
     leaders, phases = nodes["leader"].tolist(), nodes["phase"].tolist()
+    carries = {known.node(cell.carry) for cell in known.cells.values() if cell.carry is not None}
     for node in sorted(known.read.union(known.adders_in_use())):
         if not leaders[node]:
             continue
         twin = members.setdefault(leaders[node], node)
-        if twin != node and (node in known.cells or twin in known.cells):
+        # The last carry of a sum is its top digit.
+        is_carry = twin < known.miter.second <= node and (node in carries or twin in carries)
+        if twin != node and (is_carry or node in known.cells or twin in known.cells):
             pairs[_in_order(2 * twin + phases[twin], 2 * node + phases[node])] = None
         if node < known.miter.second and node in known.cells:
             members[leaders[node]] = node

@@ -70,16 +70,15 @@ class Algebra:
         for claim in itertools.chain(swept_claims(known, rewriter, self._cone), guessed):
             ladder.add(claim)
             yield
-        last_news = rewriter.spent
+        last_proof = rewriter.spent
         for claim, odd in ladder.climb():
             if not odd:
                 known.merge(*claim.pair)
-                if claim.is_news:
-                    is_news, last_news = True, rewriter.spent
+                is_news, last_proof = is_news or claim.is_news, rewriter.spent
             elif (ones := rewriter.ones_for_odd_value(odd)) is not None:
                 self._simulate(ones)
                 ladder.drop(claim)
-            if not any(known.open_pairs()) or rewriter.spent > last_news + most_idle:
+            if not any(known.open_pairs()) or rewriter.spent > last_proof + most_idle:
                 break
             yield
         self.classes.nodes["alias"] = known.aliases

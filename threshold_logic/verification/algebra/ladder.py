@@ -24,6 +24,7 @@ from .rewriting import Rewriter
 _MOST_HALVINGS = 8
 _FIRST_TERMS, _GROWTH = 300, 8  # room for a rewriting, and its growth after each failure
 _BLIND_TRIES = 2
+_WITHOUT_A_ZERO, _AFTER_A_FAILURE = 2, 2  # doubts; a less likely sign or claim adds 1
 _LOCAL_TERMS, _LOCAL_HALVINGS = 60, 3
 
 
@@ -58,7 +59,7 @@ class Ladder:
         self._open[claim] = [start]
         for monomial in odd_terms(start):
             self._readers[monomial].append(claim)
-        self._offer(claim, start, {}, 0)
+        self._offer(claim, start, {}, _WITHOUT_A_ZERO if odd_terms(start) else 0)
 
     def drop(self, claim: Claim) -> None:
         """Forget a claim that is false."""
@@ -78,7 +79,7 @@ class Ladder:
                 del self._open[attempt.claim]
                 self._go_on(attempt, rest)
             elif attempt.failures + 1 < self._patience:
-                doubt = attempt.doubt + (2 if attempt.zero else 3)
+                doubt = attempt.doubt + _AFTER_A_FAILURE
                 again = attempt._replace(doubt=doubt, failures=attempt.failures + 1)
                 heapq.heappush(self._queue, again)
 
