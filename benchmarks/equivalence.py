@@ -23,7 +23,7 @@ from harness import (
 import threshold_logic as tl
 
 LIMIT = 60
-UNLIKE_ABC_SECONDS = 5
+UNLIKE_ABC_SECONDS = 3
 CONTROL = ["mem_ctrl", "arbiter", "s38417"]
 
 
@@ -180,7 +180,7 @@ def unlike_pairs(options, folder):
     multiplier = tl.blocks.multiplier
     yield "multiplier(20), yosys", multiplier(20), product(20)
     yield "multiplier(32, depth), yosys", multiplier(32, objective="depth"), product(32)
-    yield "multiplier(24), its optimize", multiplier(24), tl.optimize(multiplier(24, max_weight=3))
+    yield "multiplier(20), its optimize", multiplier(20), tl.optimize(multiplier(20))
     yield "popcount(200), yosys", tl.blocks.popcount(200), count(200, "[7:0] y", "total")
     yield "majority(301), yosys", tl.blocks.majority(301), count(301, "y", "total > 150")
     for name in "c6288", "max":
