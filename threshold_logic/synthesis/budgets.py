@@ -34,7 +34,7 @@ class Allowance(NamedTuple):
 
 ALLOWANCES: dict[Effort, Allowance] = {
     "low": Allowance(0, 0, 0, _LEAST_TERMS, 4, 0, 0, 0, 0.0),
-    "medium": Allowance(4, 60, 10_000, 128, 4, 1, 6, 500, 0.005),
+    "medium": Allowance(4, 60, 10_000, 128, 4, 1, 7, 600, 0.004),
     "high": Allowance(40, 1_500, 200_000, 256, 64, 4, 40, 2_400, 0.0003),
 }
 

@@ -26,7 +26,7 @@ from .trials import TRIAL_PASSES, Trials
 
 _TERMS = (4, 12, 32, 128)  # of a flattened node, in each round of balancing
 _TIGHTER = (0.9, 0.65, 0.4)  # shares of the depth, for arithmetic that came out too deep
-_MOSTLY_REBUILT = 0.3  # of a circuit's size; with so little left, its ANDs hardly matter
+_MOSTLY_REBUILT = 0.15  # of a circuit's size; with so little left, its ANDs hardly matter
 _POLISHED_SHARE = 0.7  # of a cover's gates, about this many outlast polishing
 
 

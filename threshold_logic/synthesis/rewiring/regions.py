@@ -20,7 +20,7 @@ from .state import HEAVIEST_SUM, NEVER, NODES, STATE, WIDTH
 from .walking import walk
 
 _MOST_GATES = 1500  # of a region
-_WORK_PER_GATE = 200_000  # with less, smaller regions do better: their counterexamples cost less
+_WORK_PER_GATE = 150_000  # with less, smaller regions do better: their counterexamples cost less
 _LEAST_GATES = 100
 _SLICE = 50_000_000  # of work between two chances for Ctrl-C
 
@@ -41,7 +41,7 @@ def rewire(
     editor = Editor(netlist)
     editor.schedule(depth if depth is not None else 2 * editor.depth())
     share = work // max(len(editor.live), 1)
-    size = _MOST_GATES if share > _WORK_PER_GATE * 2 else _LEAST_GATES
+    size = _MOST_GATES if share > _WORK_PER_GATE else _LEAST_GATES
     for gates in _regions(editor, size, backwards=bool(seed & 1)):
         live = [node for node in gates if node in editor.live]
         for node in live:
