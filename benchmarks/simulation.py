@@ -86,7 +86,8 @@ def first_result(options):
     for rows in (64, ROWS):
         ours = process_time(
             f"import numpy as np, threshold_logic as tl; c = tl.read({str(path)!r}); "
-            f"tl.simulate_packed(c, np.ones((128, {rows // 64}), np.uint64))"
+            f"words = np.random.default_rng(0).integers(0, 2**64, (128, {rows // 64}), np.uint64); "
+            "tl.simulate_packed(c, words)"
         )
         print_row(f"file to {rows:,} rows", ours, peer, peer / ours)
 

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import threshold_logic as tl
+from threshold_logic.simulation import NetworkSimulator
+from threshold_logic.simulation.simulator import simulator_for
 
 DELAY = tl.Circuit.from_gates(["d"], {}, {"y": "q", "z": "r"}, [("q", "d", None), ("r", "q", 1)])
 
@@ -126,3 +128,10 @@ def test_one_large_job_does_not_wait_for_numba_but_more_of_them_load_it():
     )
     output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert output.split() == ["False", "True"]
+
+
+def test_a_wide_layer_goes_to_the_kernel_at_once(monkeypatch):
+    """Counters are slow on integers and quick to prepare."""
+    monkeypatch.setattr(NetworkSimulator, "_forgone_in_process", 1.0)
+    weights = np.random.default_rng(0).integers(-127, 128, (16, 256))
+    assert simulator_for(tl.from_layers([(weights, np.zeros(16))])).wants_kernel(1024)

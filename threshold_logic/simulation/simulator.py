@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, ClassVar
 from threshold_logic.core import Circuit
 from threshold_logic.core.progress import Progress
 from threshold_logic.core.table import input_mask
-from threshold_logic.lowering import CountingNetwork, LogicNetwork, lower_into
+from threshold_logic.lowering import COUNT_NODE, CountingNetwork, LogicNetwork, lower_into
 
-from .bitwise import BitwiseProgram
+from .integers import IntegerProgram
 from .rows import packed_columns, rows_at_once
 from .workers import thread_count
 
@@ -21,18 +21,18 @@ if TYPE_CHECKING:
 
     from .kernel.program import Program
 
-# Rough costs in seconds. Only their proportions matter.
+# Rough costs in seconds. A word is priced high, since a wide job is seldom the last.
 _PER_NODE, _PER_NODE_WORD, _PER_PORT_WORD = 6e-8, 3e-9, 1e-8  # on Python integers
-_KERNEL_CALL, _KERNEL_PREPARATION, _PREPARATION_PER_NODE = 4e-5, 5e-4, 6e-6
-_PER_NODE_ARRAY_WORD = 5e-10
-_PATIENCE, _KERNEL_LOADING = 0.1, 0.6
+_LONE_PER_NODE_WORD = 5e-10  # its true price, in blocks that fit the cache
+_KERNEL_CALL, _KERNEL_PREPARATION, _KERNEL_LOADING = 4e-5, 5e-4, 0.6
+_PREPARATION_PER_NODE, _PREPARATION_PER_COUNTED = 6e-6, 3e-7
+_PATIENCE = 0.1  # what a process spends on integers before it loads Numba
 
-_LEAST_ARRAY_WORDS, _MOST_ARRAY_WORDS = 128, 8192
-_WORDS_ALIVE = 1 << 22
+_BLOCK_WORDS = 2048
 
 
 class NetworkSimulator:
-    """Computes some literals of a `LogicNetwork`, with Python's operators or on the kernel.
+    """Computes some literals of a `LogicNetwork`, on Python integers or on the kernel.
 
     The kernel is prepared once the time that it would have saved is as much as that costs.
     Numba is loaded once the process has shown that it has much to simulate.
@@ -42,21 +42,22 @@ class NetworkSimulator:
 
     def __init__(self, network: LogicNetwork, literals: Sequence[int]) -> None:
         self._network, self._literals = network, list(literals)
-        self._size = len(network)
-        if isinstance(network, CountingNetwork):
-            self._size += 2 * len(network.counted)
+        counted = len(network.counted) if isinstance(network, CountingNetwork) else 0
+        mapped = len(network) - network.kinds.count(COUNT_NODE)
+        self._size = len(network) + 2 * counted
+        self._preparation = mapped * _PREPARATION_PER_NODE + counted * _PREPARATION_PER_COUNTED
         self._forgone = 0.0
 
     def run_ints(self, columns: Sequence[int], rows: int) -> list[int]:
         """From an integer per source to an integer per literal, with neither NumPy nor Numba."""
-        return self._bitwise.run(columns, (1 << rows) - 1)
+        return self._integers.run(columns, rows)
 
     def run(self, words: NDArray[np.uint64], threads: int | None = None) -> NDArray[np.uint64]:
         """From (sources, words) to (literals, words)."""
         count, workers = words.shape[1], thread_count(threads)
-        if self.wants_kernel(count, on_arrays=True):
+        if self.wants_kernel(count, in_blocks=True):
             return self.kernel.run(words if words.strides[1] == 8 else words.copy(), workers)
-        return self._run_bitwise(words)
+        return self._run_on_integers(words)
 
     def sweep(self, start_word: int, words: int, threads: int | None = None) -> NDArray[np.uint64]:
         """Some words of the truth table over all sources, as (literals, words)."""
@@ -77,18 +78,18 @@ class NetworkSimulator:
         import numpy as np
 
         workers, ports = thread_count(threads), rows.shape[1] + result.shape[1]
-        if self.wants_kernel(-(-len(rows) // 64), port_weight=12, on_arrays=True):
+        if self.wants_kernel(-(-len(rows) // 64), port_weight=12, in_blocks=True):
             self.kernel.run_rows(rows, result, workers)
             return
         step = rows_at_once(ports)
         for start in range(0, len(rows), step):
             piece = rows[start : start + step]
-            octets = self._run_bitwise(packed_columns(piece, 8).view(np.uint64)).view(np.uint8)
+            octets = self._run_on_integers(packed_columns(piece, 8).view(np.uint64)).view(np.uint8)
             bits = np.unpackbits(octets, axis=1, count=len(piece), bitorder="little")
             result[start : start + step] = bits.T
 
     def wants_kernel(
-        self, words: int, runs: int = 1, port_weight: int = 1, on_arrays: bool = False
+        self, words: int, runs: int = 1, port_weight: int = 1, in_blocks: bool = False
     ) -> bool:
         """Whether to give the kernel a job of `runs` passes over `words` words."""
         ports = self._network.source_count + len(self._literals)
@@ -98,12 +99,12 @@ class NetworkSimulator:
         if saving <= 0 or not words:
             return False
         self._forgone += saving
-        if self._forgone < _KERNEL_PREPARATION + self._size * _PREPARATION_PER_NODE:
+        if self._forgone < _KERNEL_PREPARATION + self._preparation:
             return False
         earlier = NetworkSimulator._forgone_in_process
         NetworkSimulator._forgone_in_process += saving
-        if on_arrays and earlier < _PATIENCE:  # it may be the process's only large job
-            return words * (self._size * _PER_NODE_ARRAY_WORD + moving) >= _KERNEL_LOADING
+        if in_blocks and earlier < _PATIENCE:  # it may be the process's only large job
+            return words * (self._size * _LONE_PER_NODE_WORD + moving) >= _KERNEL_LOADING
         return earlier + saving >= _PATIENCE
 
     @cached_property
@@ -115,23 +116,18 @@ class NetworkSimulator:
             return Program(self._network, self._literals)
 
     @cached_property
-    def _bitwise(self) -> BitwiseProgram:
-        return BitwiseProgram(self._network, self._literals)
+    def _integers(self) -> IntegerProgram:
+        return IntegerProgram(self._network, self._literals)
 
-    def _run_bitwise(self, words: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    def _run_on_integers(self, words: NDArray[np.uint64]) -> NDArray[np.uint64]:
         import numpy as np
 
-        count = words.shape[1]
-        if count < _LEAST_ARRAY_WORDS:
-            columns = [int.from_bytes(column.tobytes(), "little") for column in words]
-            return _as_words(self.run_ints(columns, 64 * count), count)
-        result = np.empty((len(self._literals), count), np.uint64)
-        step = min(max(_LEAST_ARRAY_WORDS, _WORDS_ALIVE // self._bitwise.slots), _MOST_ARRAY_WORDS)
-        for start in range(0, count, step):
-            block = np.ascontiguousarray(words[:, start : start + step])
-            values = self._bitwise.run(list(block), ~np.zeros(block.shape[1], np.uint64))
-            for line, value in zip(result, values, strict=True):
-                line[start : start + step] = value
+        result = np.empty((len(self._literals), words.shape[1]), np.uint64)
+        for start in range(0, words.shape[1], _BLOCK_WORDS):
+            block = words[:, start : start + _BLOCK_WORDS]
+            count = block.shape[1]
+            columns = [int.from_bytes(column.tobytes(), "little") for column in block]
+            result[:, start : start + count] = _as_words(self.run_ints(columns, 64 * count), count)
         return result
 
 
