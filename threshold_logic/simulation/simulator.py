@@ -11,7 +11,7 @@ from threshold_logic.core.progress import Progress
 from threshold_logic.core.table import input_mask
 from threshold_logic.lowering import COUNT_NODE, CountingNetwork, LogicNetwork, lower_into
 
-from .integers import IntegerProgram
+from .bitwise import BitwiseProgram
 from .rows import packed_columns, rows_at_once
 from .workers import thread_count
 
@@ -28,11 +28,12 @@ _KERNEL_CALL, _KERNEL_PREPARATION, _KERNEL_LOADING = 4e-5, 5e-4, 0.6
 _PREPARATION_PER_NODE, _PREPARATION_PER_COUNTED = 6e-6, 3e-7
 _PATIENCE = 0.1  # what a process spends on integers before it loads Numba
 
-_BLOCK_WORDS = 2048
+_LEAST_ARRAY_WORDS, _MOST_ARRAY_WORDS = 4096, 8192  # on fewer words, integers are quicker
+_WORDS_ALIVE = 1 << 23
 
 
 class NetworkSimulator:
-    """Computes some literals of a `LogicNetwork`, on Python integers or on the kernel.
+    """Computes some literals of a `LogicNetwork`, with Python's operators or on the kernel.
 
     The kernel is prepared once the time that it would have saved is as much as that costs.
     Numba is loaded once the process has shown that it has much to simulate.
@@ -50,14 +51,14 @@ class NetworkSimulator:
 
     def run_ints(self, columns: Sequence[int], rows: int) -> list[int]:
         """From an integer per source to an integer per literal, with neither NumPy nor Numba."""
-        return self._integers.run(columns, rows)
+        return self._bitwise.run(columns, (1 << rows) - 1)
 
     def run(self, words: NDArray[np.uint64], threads: int | None = None) -> NDArray[np.uint64]:
         """From (sources, words) to (literals, words)."""
         count, workers = words.shape[1], thread_count(threads)
         if self.wants_kernel(count, in_blocks=True):
             return self.kernel.run(words if words.strides[1] == 8 else words.copy(), workers)
-        return self._run_on_integers(words)
+        return self._run_bitwise(words)
 
     def sweep(self, start_word: int, words: int, threads: int | None = None) -> NDArray[np.uint64]:
         """Some words of the truth table over all sources, as (literals, words)."""
@@ -84,7 +85,7 @@ class NetworkSimulator:
         step = rows_at_once(ports)
         for start in range(0, len(rows), step):
             piece = rows[start : start + step]
-            octets = self._run_on_integers(packed_columns(piece, 8).view(np.uint64)).view(np.uint8)
+            octets = self._run_bitwise(packed_columns(piece, 8).view(np.uint64)).view(np.uint8)
             bits = np.unpackbits(octets, axis=1, count=len(piece), bitorder="little")
             result[start : start + step] = bits.T
 
@@ -116,18 +117,24 @@ class NetworkSimulator:
             return Program(self._network, self._literals)
 
     @cached_property
-    def _integers(self) -> IntegerProgram:
-        return IntegerProgram(self._network, self._literals)
+    def _bitwise(self) -> BitwiseProgram:
+        return BitwiseProgram(self._network, self._literals)
 
-    def _run_on_integers(self, words: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    def _run_bitwise(self, words: NDArray[np.uint64]) -> NDArray[np.uint64]:
         import numpy as np
 
         result = np.empty((len(self._literals), words.shape[1]), np.uint64)
-        for start in range(0, words.shape[1], _BLOCK_WORDS):
-            block = words[:, start : start + _BLOCK_WORDS]
+        step = min(_MOST_ARRAY_WORDS, 1 + _WORDS_ALIVE // self._bitwise.slots)
+        for start in range(0, words.shape[1], step):
+            block, target = words[:, start : start + step], result[:, start : start + step]
             count = block.shape[1]
-            columns = [int.from_bytes(column.tobytes(), "little") for column in block]
-            result[:, start : start + count] = _as_words(self.run_ints(columns, 64 * count), count)
+            if count >= _LEAST_ARRAY_WORDS:
+                ones = ~np.zeros(count, np.uint64)
+                for index, line in enumerate(self._bitwise.run(list(block), ones)):
+                    target[index] = line
+            else:
+                columns = [int.from_bytes(column.tobytes(), "little") for column in block]
+                target[:] = _as_words(self.run_ints(columns, 64 * count), count)
         return result
 
 

@@ -1,4 +1,4 @@
-"""The executor that needs no Numba: a network run on Python integers, one bit per row."""
+"""The executor that needs no Numba: Python's bitwise operators, on integers or on arrays."""
 
 from __future__ import annotations
 
@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from threshold_logic.lowering import AND_NODE, COUNT_NODE, XOR_NODE, LogicNetwork, count_bits
+from threshold_logic.lowering.counters import Bits
 
 # An AND's code is how many of its operands are inverted.
 _AND, _NOT_AND, _OR, _XOR, _COUNT = range(5)
 _DISCARDED = -1
 
 
-class IntegerProgram:
+class BitwiseProgram:
     """The nodes that some literals need, with slots reused so that dead values are freed."""
 
     def __init__(self, network: LogicNetwork, literals: Sequence[int]) -> None:
@@ -51,24 +52,27 @@ class IntegerProgram:
                 self._steps.append((_COUNT, targets, bits, 0))
         self._steps.reverse()
         self._spare = max(slots) + 2 - sources  # the last slot takes what is discarded
+        self.slots = sources + self._spare
 
-    def run(self, columns: Sequence[int], rows: int) -> list[int]:
-        """From an integer per source to an integer per literal; bit r is row r."""
-        ones = (1 << rows) - 1
-        values = [0, *columns, *[0] * self._spare]
+    def run(self, columns: Sequence[Bits], ones: Bits) -> list[Bits]:
+        """From a value per source to a value per literal. `ones` has a 1 for every row."""
+        values = [ones ^ ones, *columns, *[ones] * self._spare]
         for code, target, a, b in self._steps:
             if code == _AND:
-                values[target] = values[a] & values[b]
+                value = values[a] & values[b]
             elif code == _NOT_AND:
-                values[target] = (values[a] ^ ones) & values[b]
+                value = values[a] | values[b]
+                value ^= values[a]
             elif code == _OR:
-                values[target] = values[a] | values[b]
+                value = values[a] | values[b]
             elif code == _XOR:
-                values[target] = values[a] ^ values[b]
+                value = values[a] ^ values[b]
             else:
                 bits = [values[x >> 1] ^ ones if x & 1 else values[x >> 1] for x in a]
                 for place, digit in zip(target, count_bits(bits), strict=True):
                     values[place] = digit
+                continue
+            values[target] = value
         return [values[slot] ^ ones if inverted else values[slot] for slot, inverted in self._sinks]
 
 
