@@ -164,6 +164,10 @@ def test_sizes_of_selectors_and_lookahead():
     assert size(blocks.adder(128, max_weight=255, lookahead=True))[1] <= 6
 
 
+def test_stated_sizes_of_multipliers():
+    assert [size(blocks.multiplier(n))[0] for n in (16, 64)] == [322, 3237]
+
+
 def test_include_by_bus():
     builder = CircuitBuilder()
     x = builder.input_bus("x", 4)
