@@ -14,7 +14,13 @@ from threshold_logic.blocks.carries import CarryChain
 from threshold_logic.core.draft import FALSE, TRUE, Draft
 from threshold_logic.core.table import input_mask
 from threshold_logic.simulation import simulate_ints
-from threshold_logic.synthesis.arithmetic import designing, matching, rebuild_arithmetic, rebuilding
+from threshold_logic.synthesis.arithmetic import (
+    designing,
+    matching,
+    opening,
+    rebuild_arithmetic,
+    rebuilding,
+)
 from threshold_logic.synthesis.arithmetic.aig import Aig
 from threshold_logic.synthesis.arithmetic.decomposing import add_table
 from threshold_logic.synthesis.arithmetic.distributing import distributed
@@ -323,6 +329,27 @@ def test_sum_that_feeds_its_own_higher_columns():
     *low, carry = logic.ripple(a[:3], b[:3])
     high = logic.ripple(a[3:], [logic.and_(pair) for pair in zip(low, b[3:], strict=True)], carry)
     assert rebuilt(logic.done(low + high)).logic_gates <= 3 + 2 * 4
+
+
+@pytest.mark.parametrize("form", range(3))
+def test_a_wide_gate_that_cancels_in_a_sum_makes_no_loop(form):
+    logic = Logic()
+    a, b, c = (logic.bus(name, 3) for name in "abc")
+    sums = list(map(logic.xor, map(logic.xor, a, c), b))
+    sign = logic.at_least(4, [*sums, *a, *b])
+    a, b = ([logic.xor(bit, sign) for bit in number] for number in (a, b))
+    carries = [logic.full_adder(*bits, form)[1] for bits in zip(a, b, c, strict=True)]
+    rebuilt(logic.done(carries))
+
+
+def test_layers_of_wide_ands_are_opened_in_work_linear_in_their_wires():
+    logic, random = Logic(), Random(0)
+    layer = logic.bus("x", 24)
+    for make in (logic.and_, logic.or_) * 2:
+        layer = [make(random.sample(layer, 20)) for _ in layer]
+    with patch.object(opening, "_as_conjunction", wraps=opening._as_conjunction) as looks:
+        opening.open_circuit(logic.done(layer))
+    assert looks.call_count < 5 * 4 * 24  # a few for each gate
 
 
 def test_latches_and_other_gates_stay():

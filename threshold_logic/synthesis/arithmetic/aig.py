@@ -84,7 +84,8 @@ class Opened(NamedTuple):
 def copy_network(old: Aig, recipes: dict[int, Recipe]) -> tuple[Aig, list[int]]:
     """A hashed copy, and each node's literal in it. A recipe may read later nodes.
 
-    Where recipes would wait for each other, the node keeps its own operands.
+    Where recipes would wait for each other, or for a later box, which may read the node, the node
+    keeps its own operands. So every box stays after what it reads.
     """
     new = Aig(old.source_count)
     literals = [0, *new.sources] + [-1] * (len(old) - old.source_count - 1)
@@ -103,6 +104,8 @@ def copy_network(old: Aig, recipes: dict[int, Recipe]) -> tuple[Aig, list[int]]:
                 stack += (node, *missing)
             elif old.kinds[node]:
                 literals[node] = make(new, *[literals[x >> 1] ^ (x & 1) for x in operands])
-            else:
+            elif node == first:
                 literals[node] = new.box()
+            else:
+                stack = [first]
     return new, literals

@@ -52,9 +52,7 @@ class Decoder:
         self._total, self._variables, self._built, self._owners = total, variables, built, owners
         self._cuts: dict[int, list[frozenset[int]]] = {}
         self._aig = aig
-        self._opened: set[int] = (
-            set()
-        )  # the nodes between the groups that were tried and their leaves
+        self._opened: set[int] = set()  # the nodes between the groups tried and their leaves
         self._work = _WORK_PER_TERM * len(total.terms)
 
     def run(self) -> None:

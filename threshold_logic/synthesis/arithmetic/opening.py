@@ -60,6 +60,8 @@ def _as_cover(structure: Structure, top: int) -> tuple[int, list[int]] | None:
     leaves: dict[int, int] = {}
 
     def table(node: int, levels: int) -> int:
+        if len(leaves) > MOST_INPUTS:  # wide gates have far too many paths to follow to the end
+            return 0
         at = node - structure.first_gate
         is_inside = node == top or (levels and at >= 0 and structure.labels[at] is None)
         if not is_inside or (gate := _as_conjunction(structure.gates[at])) is None:
