@@ -23,7 +23,7 @@ from harness import (
 import threshold_logic as tl
 
 LIMIT = 60
-UNLIKE_ABC_SECONDS = 3
+HOPELESS_SECONDS, UNLIKE_ABC_SECONDS = 5, 2
 CONTROL = ["mem_ctrl", "arbiter", "s38417"]
 
 
@@ -36,8 +36,8 @@ def our_check(read_pair):
     return min(times), result.status
 
 
-def check_once(first, second):
-    return timed(lambda: tl.check_equivalence(first, second, match="position", timeout=LIMIT))
+def check_once(first, second, limit=LIMIT):
+    return timed(lambda: tl.check_equivalence(first, second, match="position", timeout=limit))
 
 
 def abc_check(first, second, limit):
@@ -180,10 +180,9 @@ def unlike_pairs(options, folder):
     multiplier = tl.blocks.multiplier
     yield "multiplier(20), yosys", multiplier(20), product(20)
     yield "multiplier(32, depth), yosys", multiplier(32, objective="depth"), product(32)
-    yield "multiplier(20), its optimize", multiplier(20), tl.optimize(multiplier(20))
     yield "popcount(200), yosys", tl.blocks.popcount(200), count(200, "[7:0] y", "total")
     yield "majority(301), yosys", tl.blocks.majority(301), count(301, "y", "total > 150")
-    for name in "c6288", "max":
+    for name in "c6288", "voter":
         circuit = tl.read(circuit_path(options.data, name))
         yield f"{name}, its optimize", circuit, tl.optimize(circuit)
 
@@ -194,7 +193,8 @@ def unlike_arithmetic(options):
     with tempfile.TemporaryDirectory() as folder:
         paths = Path(folder, "first.aig"), Path(folder, "second.aig")
         for name, first, second in unlike_pairs(options, folder):
-            seconds, result = check_once(first, second)
+            is_hopeless = name.startswith("voter")  # a longer limit would only add waiting
+            seconds, result = check_once(first, second, HOPELESS_SECONDS if is_hopeless else LIMIT)
             tl.write(first, paths[0])
             tl.write(second, paths[1])
             theirs = abc_check(*paths, limit) or f"unproved in {limit:g}"
