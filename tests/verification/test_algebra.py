@@ -1,5 +1,6 @@
 """The algebraic method on its own, against truth tables, and on pairs that need it."""
 
+import itertools
 import random
 
 import pytest
@@ -12,11 +13,11 @@ from threshold_logic import blocks, strategies
 from threshold_logic.core.draft import FALSE, Draft
 from threshold_logic.lowering import LogicNetwork
 from threshold_logic.simulation import NetworkSimulator
-from threshold_logic.verification.algebra import engine, ladder, trees
+from threshold_logic.verification.algebra import engine, ladder, rewriting, trees
 from threshold_logic.verification.algebra.cells import complete_cells
 from threshold_logic.verification.deadline import Deadline
 from threshold_logic.verification.miter import Side
-from threshold_logic.verification.sweeping import classes
+from threshold_logic.verification.sweeping import classes, portfolio
 
 
 def adder_miter(f, g, most_nodes=10**6):
@@ -131,6 +132,38 @@ def test_mutants_of_unlike_arithmetic(mutated, seed):
     assert algebra_alone(f, g) in (verdict_of_tables(f, g), "unknown")
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_all_that_is_learnt_of_a_rare_fault_is_true(seed, monkeypatch):
+    """The samples miss the fault, and no counterexample ends the run."""
+    pairs = [
+        (random_multiplier(7, seed), blocks.multiplier(7)),
+        (random_counter(14, seed), blocks.popcount(14)),
+    ]
+    f, g = pairs[seed % 2]
+    g = with_one_row_flipped(g, seed)
+    miter, rewriters = adder_miter(f, g), []
+
+    def recorded(*arguments):
+        rewriters.append(rewriting.Rewriter(*arguments))
+        return rewriters[-1]
+
+    monkeypatch.setattr(engine, "Rewriter", recorded)
+    monkeypatch.setattr(engine, "_EFFORTS", [(0, 2, 30_000)])
+    monkeypatch.setattr(classes.Classes, "_look_for_difference", lambda _: None)
+    algebra = engine.Algebra(miter, Deadline())
+    list(algebra.run())
+    truth = tables(miter.network)
+    assert verdict_of_tables(f, g) == "equivalent" or not algebra.classes.settled
+    for rewriter in rewriters:
+        assert [truth[alias] for alias in rewriter._known.aliases] == truth[::2]
+        for pair, linear in rewriter._products.items():
+            x, y = (2 * rewriter.nodes[variable] for variable in pair)
+            for a, b in itertools.product((0, 1), repeat=2):
+                if linear is not None and truth[x + 1 - a] & truth[y + 1 - b]:
+                    values = {(): 1, pair[:1]: a, pair[1:]: b}
+                    assert sum(c * values[term] for term, c in linear.items()) == a * b
+
+
 @given(st.data())
 def test_adder_trees_compute_their_gates(data):
     """Each gate has a multiple of the last one's sum, scaled or upset by a few small weights."""
@@ -196,6 +229,59 @@ def test_a_fault_on_one_row_of_a_large_multiplier_is_no_proof(monkeypatch):
         assert faulty.evaluate(row) != blocks.multiplier(14).evaluate(row)
     else:
         assert not algebra.classes.settled
+
+
+def running_parities(groups, backwards):
+    """The parity of the first 20 inputs, of the first 40, and so on."""
+    draft, total = Draft(), FALSE
+    for group in range(groups):
+        bits = [draft.input(f"x{group}_{place}") for place in range(20)]
+        for bit in reversed(bits) if backwards else bits:
+            total = draft.xor(total, bit)
+        draft.output(f"y{group}", total)
+    return draft.build()
+
+
+def test_claims_wait_for_a_later_round_once_the_ladder_is_full(monkeypatch):
+    """Together they would take memory that is quadratic in the miter's size."""
+    sizes, climb = [], ladder.Ladder.climb
+
+    def measured(self):
+        sizes.append(sum(len(starts[0]) for starts in self._open.values()))
+        return climb(self)
+
+    monkeypatch.setattr(ladder.Ladder, "climb", measured)
+    monkeypatch.setattr(ladder, "_MOST_HELD", 1000)
+    monkeypatch.setattr(engine.Algebra, "_sweep", lambda *_: iter(()))
+    miter = adder_miter(running_parities(20, backwards=False), running_parities(20, backwards=True))
+    algebra = engine.Algebra(miter, Deadline())
+    list(algebra.run())
+    assert algebra.classes.settled
+    assert 1000 < max(sizes) < 1000 + len(miter.network)
+
+
+def test_a_long_rewriting_stops_when_the_time_is_up(monkeypatch):
+    miter, deadline = adder_miter(random_multiplier(8, 0), blocks.multiplier(8)), Deadline()
+    known = engine.Algebra(miter, deadline)._knowledge()
+    rewriter = rewriting.Rewriter(known, engine.sampled_values(miter.network), deadline)
+    clock = itertools.count()
+
+    def check():
+        if next(clock) == 3:
+            raise tl.UndecidedError("the time is up")
+
+    monkeypatch.setattr(deadline, "check", check)
+    with pytest.raises(tl.UndecidedError):
+        rewriter.through_adders(rewriter.value(miter.pairs[len(miter.pairs) // 2][0]))
+
+
+def test_the_other_methods_take_few_steps_while_the_algebra_gains_ground(monkeypatch):
+    pair, deadlines = (random_multiplier(20, 1), blocks.multiplier(20)), [Deadline()]
+    list(engine.Algebra(adder_miter(*pair), deadlines[0]).run())
+    settle = portfolio.settle
+    monkeypatch.setattr(portfolio, "settle", lambda *a: deadlines.append(a[1]) or settle(*a))
+    assert tl.check_equivalence(*pair)
+    assert deadlines[1].spent < 3 * deadlines[0].spent
 
 
 def test_a_miter_too_large_for_adder_trees_is_left_to_the_rest():

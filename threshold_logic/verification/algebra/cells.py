@@ -61,7 +61,7 @@ def _from_parities(network: LogicNetwork, cuts: SmallCuts, deadline: Deadline) -
                 continue  # the samples say nothing about so rare a bit
             for flips in range(4):
                 bits = _flipped(leaves, flips)
-                samples = (values[bit >> 1] ^ _ONES * (bit & 1) for bit in (*bits, FALSE)[:3])
+                samples = (sample_of(values, bit) for bit in (*bits, FALSE)[:3])
                 if _upright(_majority(*samples)) in seen:
                     yield Cell(bits, digit ^ flips.bit_count() & 1, network.count(bits[::-1])[1])
 
@@ -98,6 +98,11 @@ def sampled_values(network: LogicNetwork) -> list[int]:
     """For each node, an integer with a bit per random row."""
     simulator = NetworkSimulator(network, range(0, 2 * len(network), 2))
     return simulator.run_ints(sample_columns(network.source_count), SAMPLE_ROWS)
+
+
+def sample_of(values: Sequence[int], literal: int) -> int:
+    """A literal's bits, from the `sampled_values` of the nodes."""
+    return values[literal >> 1] ^ _ONES * (literal & 1)
 
 
 def _upright(value: int) -> int:

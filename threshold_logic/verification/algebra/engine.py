@@ -20,6 +20,7 @@ from .rewriting import Rewriter
 # They are raised whenever a round proves nothing.
 _EFFORTS = (300, 2, 500_000), (3000, 2, 2_000_000), (10_000, 3, 10_000_000)
 _CUTS = Effort(tries=6, leaves=12, inner_nodes=60, conflicts=0)
+_MOST_NODES_AN_ADDER = 40  # of a miter, for each adder of a side that is largely adders
 _PER_NODE, _PER_CELL = 6, 4  # for `Deadline.spend`
 
 
@@ -28,6 +29,7 @@ class Algebra:
 
     Attributes:
         classes: After `run`, what is left of the miter.
+        is_gaining: Whether both sides are largely adders, and every round has proved something.
     """
 
     def __init__(self, miter: Miter, deadline: Deadline) -> None:
@@ -38,6 +40,8 @@ class Algebra:
         self.classes = Classes(miter, deadline, keep_all=True)
         for literal in miter.zeros:
             self.classes.nodes["alias"][literal >> 1] = literal & 1
+        known = self._knowledge()
+        self.is_gaining = _MOST_NODES_AN_ADDER * min(known.adders_by_side()) >= len(known.read)
 
     def run(self) -> Iterator[None]:
         """Prove what can be proved, yielding now and then."""
@@ -46,11 +50,13 @@ class Algebra:
             while is_news and not self.classes.settled:
                 yield from self._sweep(conflicts)
                 is_news = yield from self._climb(patience, most_idle)
+                self.is_gaining &= is_news
         if not self.classes.settled:
             self.classes.compact()
 
     def _sweep(self, conflicts: int) -> Iterator[None]:
         """Most nodes are only there to be compared, so the solver is kept for those that count."""
+        yield
         self.classes.explore(most_batches=40, least_splits=10)
         yield from Sweeper(self.classes, _CUTS, self._deadline).sweep()
         known = self._knowledge()
@@ -68,6 +74,8 @@ class Algebra:
         ladder, is_news = Ladder(rewriter, patience), False
         guessed = guessed_claims(self.classes.nodes, known, rewriter)
         for claim in itertools.chain(swept_claims(known, rewriter, self._cone), guessed):
+            if ladder.is_full:
+                break
             ladder.add(claim)
             yield
         last_proof = rewriter.spent

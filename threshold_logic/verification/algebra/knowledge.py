@@ -68,6 +68,12 @@ class Knowledge:
         """The digits that are read, or whose carries are."""
         return (n for n, cell in self.cells.items() if n in self.read or self.has_read_carry(cell))
 
+    def adders_by_side(self) -> tuple[int, int]:
+        """How many full adders the first circuit uses, and how many more the second."""
+        full = [n for n, c in self.cells.items() if len(c.bits) == 3 and self.has_read_carry(c)]
+        first = sum(node < self.miter.second for node in full)
+        return first, len(full) - first
+
     def _read_nodes(self, parities: Sequence[Cell]) -> set[int]:
         bits = {c.digit >> 1: c.bits for c in sorted(parities, key=lambda cell: -len(cell.bits))}
         read = {0, *(literal >> 1 for pair in self.open_pairs() for literal in pair)}

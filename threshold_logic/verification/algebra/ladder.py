@@ -26,6 +26,7 @@ _FIRST_TERMS, _GROWTH = 300, 8  # room for a rewriting, and its growth after eac
 _BLIND_TRIES = 2
 _WITHOUT_A_ZERO, _AFTER_A_FAILURE = 2, 2  # doubts; a less likely sign or claim adds 1
 _LOCAL_TERMS, _LOCAL_HALVINGS = 60, 3
+_MOST_HELD = 1_000_000  # terms of the claims, and as many again of the zeros that are queued
 
 
 class Attempt(NamedTuple):
@@ -50,6 +51,12 @@ class Ladder:
         self._readers: defaultdict[Monomial, list[Claim]] = defaultdict(list)
         self._queue: list[Attempt] = []
         self._serials = itertools.count()
+        self._claimed_terms = self._queued_terms = 0
+
+    @property
+    def is_full(self) -> bool:
+        """Whether further claims must wait. Each can be as long as the miter."""
+        return self._claimed_terms > _MOST_HELD
 
     def add(self, claim: Claim) -> None:
         """Queue a claim."""
@@ -57,6 +64,7 @@ class Ladder:
             return
         start = self._rewriter.through_adders(claim.difference)
         self._open[claim] = [start]
+        self._claimed_terms += len(start)
         for monomial in odd_terms(start):
             self._readers[monomial].append(claim)
         self._offer(claim, start, {}, _WITHOUT_A_ZERO if odd_terms(start) else 0)
@@ -69,6 +77,7 @@ class Ladder:
         """Yield each attempt's claim and the odd terms that it left. None left is a proof."""
         while self._queue:
             attempt = heapq.heappop(self._queue)
+            self._queued_terms -= len(attempt.zero)
             if attempt.claim not in self._open:
                 continue
             total = weighted_sum([(1, attempt.start), (1, attempt.zero)])
@@ -80,8 +89,7 @@ class Ladder:
                 self._go_on(attempt, rest)
             elif attempt.failures + 1 < self._patience:
                 doubt = attempt.doubt + _AFTER_A_FAILURE
-                again = attempt._replace(doubt=doubt, failures=attempt.failures + 1)
-                heapq.heappush(self._queue, again)
+                self._enqueue(attempt._replace(doubt=doubt, failures=attempt.failures + 1))
 
     def _is_local(self, zero: Polynomial) -> bool:
         """Whether a zero vanishes by itself, and so says nothing that rewriting would not."""
@@ -131,9 +139,13 @@ class Ladder:
     def _offer(self, claim: Claim, start: Polynomial, zero: Polynomial, doubt: int) -> Polynomial:
         total = weighted_sum([(1, start), (1, zero)])
         level = max(map(self._level, odd_terms(total)), default=0)
-        attempt = Attempt(doubt, level, next(self._serials), claim, start, zero)
-        heapq.heappush(self._queue, attempt)
+        self._enqueue(Attempt(doubt, level, next(self._serials), claim, start, zero))
         return total
+
+    def _enqueue(self, attempt: Attempt) -> None:
+        if self._queued_terms + len(attempt.zero) <= _MOST_HELD:
+            self._queued_terms += len(attempt.zero)
+            heapq.heappush(self._queue, attempt)
 
     def _depth(self, monomials: Iterable[Monomial]) -> int:
         return sum(map(self._level, monomials))

@@ -13,8 +13,7 @@ from functools import reduce
 from threshold_logic.lowering import XOR_NODE
 
 from ..deadline import Deadline
-from ..sampling import SAMPLE_ROWS
-from .cells import Cell
+from .cells import Cell, sample_of
 from .knowledge import Knowledge
 from .polynomials import (
     Monomial,
@@ -109,6 +108,7 @@ class Rewriter:
             monomial = heapq.heappop(heap)
             if not (monomial and terms.get(monomial, 0) & 1 and is_open(monomial)):
                 continue
+            self._deadline.check()
             factor, rest = terms.pop(monomial), monomial[1:]
             if rest and simplifying and (simpler := self._simpler(monomial)):
                 definition, rest = simpler
@@ -123,7 +123,6 @@ class Rewriter:
                         heapq.heappush(heap, term)
                 else:
                     del terms[term]
-        self._deadline.check()
         self._deadline.spend(work := _PER_TERM * (written + len(polynomial)))
         self.spent += work
         return terms
@@ -143,16 +142,13 @@ class Rewriter:
         for a, b in itertools.product(
             *((2 * self.nodes[v], 2 * self.nodes[v] + 1) for v in (x, y))
         ):
-            if not self._sample(a) & self._sample(b):
+            if not sample_of(self._samples, a) & sample_of(self._samples, b):
                 both = product(*(_of_variable(v, literal & 1) for v, literal in ((x, a), (y, b))))
                 is_known = (min(a, b), max(a, b)) in self._known.exclusive
                 # It is 0 or 1, so if it is even it is 0.
                 if is_known or not odd_terms(self._rewritten(both, self._is_inner, _LOCAL_TERMS)):
                     return weighted_sum([(1, {(x, y): 1}), (-both[x, y], both)])
         return None
-
-    def _sample(self, literal: int) -> int:
-        return self._samples[literal >> 1] ^ (literal & 1) * ((1 << SAMPLE_ROWS) - 1)
 
     def _definition(self, node: int, *, is_alone: bool) -> Polynomial:
         if self._known.aliases[node] >> 1 != node:

@@ -68,6 +68,12 @@ class Classes:
         """Whether every pair has been proved equal."""
         return not self.pairs.any()
 
+    @property
+    def likeness(self) -> float:
+        """The share of the second circuit's own nodes that seem to equal a node of the first."""
+        leaders = self.nodes["leader"][self.second :]
+        return np.count_nonzero((leaders > 0) & (leaders < self.second)) / max(len(leaders), 1)
+
     def mark_proved(self, which: Any = ...) -> None:
         """Record that the pairs at these positions, or all of them, are equal."""
         self.pairs[which] = FALSE

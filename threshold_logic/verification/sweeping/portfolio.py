@@ -34,6 +34,8 @@ _RANDOM_ROWS_DELAY = 200_000  # they need the kernel, which may have to be compi
 _NEXT_FORM_DELAY = 1_500_000  # each is dearer to make than the last
 _LATE_DELAY = 100_000  # for the methods that lower the circuits again
 _LATE_SHARE = 8
+_GAINING_SHARE = 32  # of the algebra, for as long as it gains ground
+_LEAST_LIKENESS = 0.25  # below this, sweeping has too little to go on for the algebra to wait
 _GATES_EFFORT = Effort(6, 12, 60, 5000)
 _PER_LOWERED_NODE = 2
 _NODE_WORDS_A_UNIT, _STEPS_A_UNIT = 20_000, 6
@@ -47,7 +49,7 @@ _PATIENCE = 4  # simulate every row once that takes this many times the work so 
 
 @dataclass
 class _Method:
-    work: Iterator[None]
+    work: Iterator[object]
     share: float
     used: float = 0.0
     pause: float = 0.0  # after each turn, in which only the others work
@@ -82,13 +84,16 @@ def _take_turns(
         methods.append(_Method(_sweeps(form, deadline), 1, min(m.used for m in methods)))
 
     forms, late = [classes], _LATE_DELAY + _HEAD_START * len(classes.nodes)
+    algebra = _algebra(other_forms, deadline, go_on_with)
+    early = _LATE_DELAY if classes.likeness < _LEAST_LIKENESS else late
     methods = [
         _sweeping(classes, deadline),
         _Method(_solver_alone(classes, deadline), 1),
         *_diagramming(classes, deadline),
         _Method(map(add_form, other_forms.unfolded), 1, pause=_NEXT_FORM_DELAY),
         _Method(_gates_alone(other_forms, deadline, go_on_with), _LATE_SHARE, late),
-        _Method(_algebra(other_forms, deadline, go_on_with), _LATE_SHARE, late),
+        _Method(itertools.takewhile(bool, algebra), _GAINING_SHARE, early),
+        _Method(algebra, _LATE_SHARE, late),
         _Method(_random_rows(miter, deadline), 0.25, _RANDOM_ROWS_DELAY),
     ]
     while not any(form.settled for form in forms):
@@ -97,7 +102,7 @@ def _take_turns(
         smallest = min(forms, key=lambda form: len(form.nodes))
         if _can_afford_every_row(smallest, deadline.spent):
             _simulate_every_row(smallest, deadline)
-        elif next(method.work, StopIteration):
+        elif next(method.work, StopIteration) is StopIteration:
             methods.remove(method)
         method.used += (deadline.spent - started) / method.share + method.pause
 
@@ -172,10 +177,12 @@ def _gates_alone(
 
 def _algebra(
     other_forms: OtherForms, deadline: Deadline, go_on_with: Callable[[Classes], None]
-) -> Iterator[None]:
+) -> Iterator[bool]:
+    """After each piece of work, whether the algebra is still gaining ground."""
     if miter := other_forms.in_adders():
         algebra = Algebra(miter, deadline)
-        yield from algebra.run()
+        for _ in algebra.run():
+            yield algebra.is_gaining
         go_on_with(algebra.classes)
 
 
