@@ -52,7 +52,7 @@ def walk(states: Array, programs: Array, solvers: Array, until: int) -> bool:
             if not commit_move(state):
                 return False
             state.tries = 0
-            if state.banned == state.subject and state.position[state.subject] >= 0:
+            if state.banned == state.subject and state.reader_count[state.subject]:
                 state.reader, state.tries = _some_reader(state, state.subject), _TRIES
         state.tired[state.subject] += state.work - before
     return True
