@@ -202,7 +202,8 @@ def million_gates(suffix):
 
 def streamed_rows(dtype):
     circuit, rows = shapes.shared(1000), np.ones((1 << 24, 16), dtype)
-    tl.simulate(circuit, rows[: 1 << 22])
+    for _ in range(2):  # the second call loads Numba
+        tl.simulate(circuit, rows[: 1 << 22])
     Path("/proc/self/clear_refs").write_text("5")
     before = peak_megabytes()
     seconds, result = timed(lambda: tl.simulate(circuit, rows))

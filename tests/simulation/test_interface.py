@@ -135,3 +135,26 @@ def test_a_wide_layer_goes_to_the_kernel_at_once(monkeypatch):
     monkeypatch.setattr(NetworkSimulator, "_forgone_in_process", 1.0)
     weights = np.random.default_rng(0).integers(-127, 128, (16, 256))
     assert simulator_for(tl.from_layers([(weights, np.zeros(16))])).wants_kernel(1024)
+
+
+INTERRUPTED_IMPORT = """
+import os, signal, sys, threshold_logic as tl
+
+pending = [signal.SIGINT]
+def interrupt_once(event, arguments):
+    if pending and event == "import" and arguments[0].startswith("numba.np"):
+        os.kill(os.getpid(), pending.pop())
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(interrupt_once)
+parity = "^".join(f"x{i}" for i in range(26))
+try:
+    tl.count_ones(parity)
+except KeyboardInterrupt:
+    print(tl.count_ones(parity)["y"])
+"""
+
+
+def test_ctrl_c_while_numba_loads_leaves_the_process_usable():
+    result = subprocess.run([sys.executable, "-c", INTERRUPTED_IMPORT], capture_output=True)
+    assert result.stdout.split() == [b"%d" % 2**25], result.stderr

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
@@ -21,3 +21,10 @@ def background_job(job: Callable[[], Result]) -> tuple[threading.Thread, Future[
             future.set_exception(error)
 
     return threading.Thread(target=run, daemon=True), future
+
+
+def shielded(work: Callable[..., Any], *arguments: Any) -> Any:
+    """Call `work` on another thread, so that Ctrl-C ends the wait but never the work."""
+    thread, future = background_job(lambda: work(*arguments))
+    thread.start()
+    return future.result()

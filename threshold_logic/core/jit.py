@@ -5,12 +5,14 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable
 from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numba
+from .background import shielded
 
-from .background import background_job
+# An import that Ctrl-C cuts short would leave Numba broken for the rest of the process.
+numba = shielded(import_module, "numba")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,7 +27,8 @@ def jit(function: Function) -> Function:
     except RuntimeError:  # no folder is writable: compile in each process
         compiled = numba.njit(nogil=True)(function)
     if compile_for := getattr(compiled, "_compile_for_args", None):
-        compiled._compile_for_args = partial(_in_background, compile_for)
+        # LLVM's callbacks would swallow Ctrl-C, and lose the compiled code.
+        compiled._compile_for_args = partial(shielded, compile_for)
     # Numba looks only at the function's own file, so after an upgrade that changed just a helper
     # or a constant, it would run the old code. It has no public way to say what else matters.
     if index := getattr(getattr(compiled, "_cache", None), "_cache_file", None):
@@ -38,13 +41,6 @@ def jit_inner(function: Function) -> Function:
     """Compile a helper that only compiled code calls: with no Python entry, that is quicker."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast("Function", numba.njit(**options)(function))
-
-
-def _in_background(compile_for: Callable[..., Any], *arguments: Any) -> Any:
-    """Keep Ctrl-C out of LLVM's callbacks, which would swallow it and lose the compiled code."""
-    thread, future = background_job(partial(compile_for, *arguments))
-    thread.start()
-    return future.result()
 
 
 @cache

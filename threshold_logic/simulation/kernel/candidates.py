@@ -16,7 +16,7 @@ from .operations import NO_MATCH, matches
 NO_PARTNER = -1
 _STEP_COST = 2.5  # the store and the dispatch, in loads
 _CUTS_KEPT, _CUTS_KEPT_IF_HUGE, _HUGE = 6, 3, 1_000_000
-_NODES_AT_ONCE = 1 << 17  # so that Ctrl-C is seen
+NODES_AT_ONCE = 1 << 13  # so that Ctrl-C is seen
 _AND2, _XOR2, _MAJORITY, _XOR3 = 0x8888, 0x6666, 0xE8E8, 0x9696
 
 
@@ -37,8 +37,8 @@ def find_candidates(graph: Graph, fanouts: Any) -> Candidates:
     partners = np.full(len(cuts), NO_PARTNER, np.int32)
     found = Candidates(cuts, np.zeros(nodes, np.int32), stride, partners)
     flows, ranks = np.zeros(nodes), np.zeros(stride)
-    for start in range(0, nodes, _NODES_AT_ONCE):
-        stop = min(nodes, start + _NODES_AT_ONCE)
+    for start in range(0, nodes, NODES_AT_ONCE):
+        stop = min(nodes, start + NODES_AT_ONCE)
         _enumerate(graph, matches(), found, fanouts, flows, ranks, start, stop)
     _find_adders(matches(), found, np.full(2 << nodes.bit_length(), NO_PARTNER, np.int32))
     return found

@@ -13,7 +13,7 @@ import numpy as np
 from threshold_logic.core.jit import jit, jit_inner
 from threshold_logic.lowering import COUNT_NODE
 
-from .candidates import NO_PARTNER, Candidates, cell_cost, find_candidates, leaf_flow
+from .candidates import NO_PARTNER, NODES_AT_ONCE, Candidates, cell_cost, find_candidates, leaf_flow
 from .cuts import SIZE
 from .graph import Graph, use_operands
 
@@ -42,7 +42,8 @@ def find_cover(graph: Graph) -> Cover:
         _count_uses(graph, found, chosen, uses)
         sharing = (sharing + 2 * np.maximum(uses, 1)) / 3
     held[:] = (uses > 0) | (found.counts == 0)
-    _choose_exactly(found, chosen, uses, held, seen, queue)
+    for start in range(0, len(chosen), NODES_AT_ONCE):
+        _choose_exactly(found, chosen, uses, held, seen, queue, start)
     return Cover(found, chosen, uses, _count_uses(graph, found, chosen, uses))
 
 
@@ -99,13 +100,13 @@ def _count_uses(graph: Graph, found: Candidates, chosen: Any, uses: Any) -> floa
 
 @jit
 def _choose_exactly(
-    found: Candidates, chosen: Any, uses: Any, held: Any, seen: Any, queue: Any
+    found: Candidates, chosen: Any, uses: Any, held: Any, seen: Any, queue: Any, start: int
 ) -> None:
-    """Give each node the cut that adds least, with the rest of the cover as it stands.
+    """Give some nodes the cut that adds least, with the rest of the cover as it stands.
 
     A node is `held` while its cut is counted in its leaves' uses.
     """
-    for node in range(len(chosen)):
+    for node in range(start, min(start + NODES_AT_ONCE, len(chosen))):
         if found.counts[node] < 2:
             continue
         was_held = held[node]
