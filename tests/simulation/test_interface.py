@@ -110,14 +110,17 @@ def test_buses_carry_whole_numbers_of_any_width(width):
     assert tl.simulate_buses(xor, {"a": top, "b": np.uint8(1)}) == {"y": top - 1}
 
 
+def words_printed_by(code):
+    return subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+
 def test_small_jobs_load_nothing_heavy():
     code = (
         "import sys, threshold_logic as tl; tl.truth_table('a ^ b').bits();"
         "print({'numpy', 'numba', 'networkx', 'hypothesis'} & set(sys.modules));"
         "tl.simulate(tl.XOR, [[0, 1]] * 1000); print('numba' in sys.modules)"
     )
-    output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert output.split() == ["set()", "False"]
+    assert words_printed_by(code) == ["set()", "False"]
 
 
 def test_one_large_job_does_not_wait_for_numba_but_more_of_them_load_it():
@@ -126,8 +129,7 @@ def test_one_large_job_does_not_wait_for_numba_but_more_of_them_load_it():
         "circuit, words = blocks.multiplier(16), np.ones((32, 1 << 13), np.uint64)\n"
         "for _ in range(2): tl.simulate_packed(circuit, words); print('numba' in sys.modules)"
     )
-    output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    assert output.split() == ["False", "True"]
+    assert words_printed_by(code) == ["False", "True"]
 
 
 def test_a_wide_layer_goes_to_the_kernel_at_once(monkeypatch):
@@ -156,5 +158,4 @@ except KeyboardInterrupt:
 
 
 def test_ctrl_c_while_numba_loads_leaves_the_process_usable():
-    result = subprocess.run([sys.executable, "-c", INTERRUPTED_IMPORT], capture_output=True)
-    assert result.stdout.split() == [b"%d" % 2**25], result.stderr
+    assert words_printed_by(INTERRUPTED_IMPORT) == [str(2**25)]
