@@ -107,9 +107,9 @@ class Ladder:
             self._learn(zero, doubt, attempt.claim)
 
     def _learn(self, zero: Polynomial, doubt: int, source: Claim) -> None:
-        """Offer a zero to the claims that have much of it, or else to the next in depth."""
+        """Offer a zero to the claims that have much of it, and to the next in depth."""
         odd = [monomial for monomial in odd_terms(zero) if self._level(monomial)]
-        depth, takers = self._depth(odd), 0
+        depth = self._depth(odd)
         readers = dict.fromkeys(claim for monomial in odd for claim in self._readers[monomial])
         for claim in filter(self._open.__contains__, readers):
             starts = self._open[claim]
@@ -121,7 +121,6 @@ class Ladder:
                 if 4 * ratios.total() > min(depth, 2 * self._depth(odd_terms(start))):
                     multiple = weighted_sum([(-ratios.most_common(1)[0][0], zero)])
                     total = self._offer(claim, start, multiple, doubt)
-                    takers += 1
                     if self._depth(odd_terms(total)) < self._depth(odd_terms(starts[-1])):
                         starts[1:] = [total]
         if odd:
